@@ -29,9 +29,14 @@ record BackslashCommands(Console console) {
             \\d [NAME]        list relations, or describe one
             \\d+ NAME         describe a table with its distribution and layout
             \\dt \\dv \\di \\ds  list tables, views, indexes or sequences; each takes a pattern
+            \\dm \\df \\dT      list materialized views, functions or types
+            \\sf FUNCTION     show a function's definition
             \\dn \\du \\l       list schemas, roles or databases
             \\c DATABASE      connect to another database
             \\conninfo        show the connection
+            \\e [FILE]        edit the last statement, or a file, and run it
+            \\watch [SECONDS] [c=TIMES]
+                             repeat the last statement
             \\i FILE          run a script
             \\o [FILE]        send results to a file, or back to the screen
             \\copy ...        COPY from or to a file on this machine
@@ -59,6 +64,8 @@ record BackslashCommands(Console console) {
             case "echo" -> console.screen.println(unquoted(rest));
             case "c", "connect" -> connect(argument.isEmpty() ? console.link.database() : argument);
             case "i", "include" -> include(argument);
+            case "e", "edit" -> edit(argument);
+            case "watch" -> console.watch(Watch.parse(argument), input);
             case "o", "out" -> redirect(argument);
             case "copy" -> copy(rest, input);
             case "set" -> console.setVariable(split(rest)[0], unquoted(split(rest)[1]));
@@ -114,6 +121,16 @@ record BackslashCommands(Console console) {
         if (console.runFile(path(file).toString()) != 0) {
             throw new IOException(file + " stopped at an error");
         }
+    }
+
+    private void edit(String file) throws IOException {
+        if (console.terminal == null) {
+            throw new IOException("\\e needs a terminal");
+        }
+        String last = console.lastStatement == null ? "" : console.lastStatement.text();
+        console.runScript(
+                Script.typed(
+                        file.isEmpty() ? QueryEditor.edit(last) : QueryEditor.edit(path(file))));
     }
 
     private void importFile(String arguments) throws SQLException, IOException {

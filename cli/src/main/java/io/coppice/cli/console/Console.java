@@ -2,14 +2,19 @@ package io.coppice.cli.console;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
+import java.time.Duration;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import org.jline.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.PGNotification;
 import org.postgresql.core.TransactionState;
 
 /// Runs statements and backslash commands, and prints what they give.
@@ -29,6 +34,8 @@ public final class Console implements AutoCloseable {
 
     /// Null unless a person is watching.
     @Nullable Terminal terminal;
+
+    Script.@Nullable Item lastStatement;
 
     private volatile boolean cancelled;
 
@@ -137,7 +144,10 @@ public final class Console implements AutoCloseable {
 
     /// Stops what is running. Any thread may call it.
     void cancel() throws SQLException {
-        cancelled = true;
+        synchronized (this) {
+            cancelled = true;
+            notifyAll();
+        }
         link.cancel();
     }
 
@@ -179,8 +189,12 @@ public final class Console implements AutoCloseable {
             if (item.isBackslashCommand()) {
                 commands.run(item.text(), input);
             } else {
-                runStatement(item, input, alone);
+                lastStatement = item;
+                if (!input.isEditedOrWatchedNext()) {
+                    runStatement(item, input, alone);
+                }
             }
+            printNotifications();
             return true;
         } catch (SQLException e) {
             complain(Messages.report(e, item.text()));
@@ -192,6 +206,53 @@ public final class Console implements AutoCloseable {
         }
         ended |= stopsOnError || link.isBroken();
         return false;
+    }
+
+    private void printNotifications() throws SQLException {
+        for (PGNotification news :
+                link.connection().unwrap(PGConnection.class).getNotifications()) {
+            String payload =
+                    news.getParameter().isEmpty()
+                            ? ""
+                            : " with payload \"" + news.getParameter() + "\"";
+            screen.println(
+                    Printer.printable(
+                            "Asynchronous notification \"%s\"%s received from server process with PID %d."
+                                    .formatted(news.getName(), payload, news.getPID())));
+        }
+    }
+
+    /// Repeats the last statement, without the pager, until it is cancelled or fails.
+    void watch(Watch watch, Script input) throws SQLException, IOException {
+        Script.Item statement = lastStatement;
+        if (statement == null) {
+            throw new IOException("\\watch has no statement to repeat");
+        }
+        boolean wasPaging = paging;
+        paging = false;
+        try {
+            for (long done = 0; done < watch.count() && !cancelled; done++) {
+                runStatement(statement, input, true);
+                printNotifications();
+                printer.out().flush();
+                if (done + 1 < watch.count()) {
+                    pause(watch.interval());
+                }
+            }
+        } finally {
+            paging = wasPaging;
+        }
+    }
+
+    private synchronized void pause(Duration length) throws InterruptedIOException {
+        long end = System.nanoTime() + length.toNanos();
+        try {
+            while (!cancelled && end - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException();
+        }
     }
 
     void runStatement(Script.Item item, Script input, boolean alone)

@@ -19,13 +19,13 @@ record Descriptions(Connection connection, Printer printer) {
     private static final String KIND =
             """
         CASE c.relkind WHEN 'r' THEN 'table' WHEN 'p' THEN 'partitioned table' WHEN 'v' THEN 'view'
-            WHEN 'S' THEN 'sequence' WHEN 'I' THEN 'partitioned index' ELSE 'index' END""";
+            WHEN 'm' THEN 'materialized view' WHEN 'S' THEN 'sequence' WHEN 'I' THEN 'partitioned index' ELSE 'index' END""";
     private static final String RELATIONS =
             """
         SELECT n.nspname AS "Schema", c.relname AS "Name", %s AS "Type", pg_get_userbyid(c.relowner) AS "Owner" %s
         FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
             LEFT JOIN pg_index i ON i.indexrelid = c.oid LEFT JOIN pg_class t ON t.oid = i.indrelid
-        WHERE strpos(?, c.relkind::text) > 0 AND c.relname::text LIKE ?
+        WHERE strpos('%s', c.relkind::text) > 0 AND c.relname::text LIKE ?
             AND CASE WHEN ? = '' THEN n.nspname <> 'pg_catalog' AND pg_table_is_visible(c.oid) ELSE n.nspname::text LIKE ? END
         ORDER BY 1, 2""";
     private static final String TITLE =
@@ -63,7 +63,7 @@ record Descriptions(Connection connection, Printer printer) {
             """
         SELECT partition_name || ' ' || bound FROM coppice.partitions WHERE table_name = ?::text::regclass::text ORDER BY 1""";
     private static final String VIEW =
-            "SELECT trim(pg_get_viewdef(oid, true)) FROM pg_class WHERE oid = ?::text::regclass AND relkind = 'v'";
+            "SELECT trim(pg_get_viewdef(oid, true)) FROM pg_class WHERE oid = ?::text::regclass AND relkind IN ('v', 'm')";
     private static final String DISTRIBUTION =
             """
         SELECT concat_ws(' ', table_type, 'by ' || distribution_column || ' (' || hash_function || ' hash) into ' || shard_count || ' shards')
@@ -76,6 +76,26 @@ record Descriptions(Connection connection, Printer printer) {
             """
         SELECT concat_ws(', ', 'columnar', 'partitioned by ' || partition_key, 'sorted by (' || sort_by || ')')
         FROM coppice.tables WHERE table_name = ?::text::regclass::text""";
+    private static final String TRIGGERS =
+            """
+        SELECT regexp_replace(pg_get_triggerdef(oid, true), '^CREATE (CONSTRAINT )?TRIGGER ', '') FROM pg_trigger
+        WHERE tgrelid = ?::text::regclass AND NOT tgisinternal ORDER BY tgname""";
+    private static final String FUNCTIONS =
+            """
+        SELECT n.nspname AS "Schema", p.proname AS "Name", pg_get_function_result(p.oid) AS "Result data type",
+            pg_get_function_arguments(p.oid) AS "Argument data types",
+            CASE p.prokind WHEN 'a' THEN 'agg' WHEN 'w' THEN 'window' WHEN 'p' THEN 'proc' ELSE 'func' END AS "Type"
+        FROM pg_proc p JOIN pg_namespace n ON n.oid = p.pronamespace
+        WHERE p.proname::text LIKE ?
+            AND CASE WHEN ? = '' THEN n.nspname <> 'pg_catalog' AND pg_function_is_visible(p.oid) ELSE n.nspname::text LIKE ? END
+        ORDER BY 1, 2, 4""";
+    private static final String TYPES =
+            """
+        SELECT n.nspname AS "Schema", format_type(t.oid, NULL) AS "Name", obj_description(t.oid, 'pg_type') AS "Description"
+        FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace LEFT JOIN pg_class c ON c.oid = t.typrelid
+        WHERE coalesce(c.relkind, 'c') = 'c' AND t.oid NOT IN (SELECT typarray FROM pg_type) AND t.typname::text LIKE ?
+            AND CASE WHEN ? = '' THEN n.nspname <> 'pg_catalog' AND pg_type_is_visible(t.oid) ELSE n.nspname::text LIKE ? END
+        ORDER BY 1, 2""";
     private static final String SCHEMAS =
             """
         SELECT nspname AS "Name", pg_get_userbyid(nspowner) AS "Owner" FROM pg_namespace
@@ -95,13 +115,17 @@ record Descriptions(Connection connection, Printer printer) {
         switch (command.replace("+", "")) {
             case "d" -> {
                 if (argument.isEmpty() || argument.contains("*")) {
-                    list("relations", "rpvS", argument, more);
+                    list("relations", "rpvmS", argument, more);
                 } else {
                     describe(argument, more);
                 }
             }
             case "dt" -> list("tables", "rp", argument, more);
             case "dv" -> list("views", "v", argument, more);
+            case "dm" -> list("materialized views", "m", argument, more);
+            case "df" -> printer.print("List of functions", matching(FUNCTIONS, argument), null);
+            case "dT" -> printer.print("List of data types", matching(TYPES, argument), null);
+            case "sf" -> printer.out().print(source(argument));
             case "di" -> list("indexes", "iI", argument, more);
             case "ds" -> list("sequences", "S", argument, more);
             case "dn" -> printer.print("List of schemas", query(SCHEMAS, like(argument)), null);
@@ -114,7 +138,7 @@ record Descriptions(Connection connection, Printer printer) {
 
     List<String> tableNames() throws SQLException {
         return lines(
-                "SELECT oid::regclass::text FROM pg_class WHERE oid >= 16384 AND relkind IN ('r', 'p', 'v')");
+                "SELECT oid::regclass::text FROM pg_class WHERE oid >= 16384 AND relkind IN ('r', 'p', 'v', 'm')");
     }
 
     List<String> columnNames() throws SQLException {
@@ -124,9 +148,6 @@ record Descriptions(Connection connection, Printer printer) {
 
     private void list(String plural, String kinds, String pattern, boolean more)
             throws SQLException {
-        String like = like(pattern);
-        String schema = like.substring(0, Math.max(0, like.indexOf('.')));
-        String name = like.substring(like.indexOf('.') + 1);
         String extra =
                 (kinds.contains("i") ? ", t.relname AS \"Table\"" : "")
                         + (more
@@ -134,13 +155,24 @@ record Descriptions(Connection connection, Printer printer) {
                                 : "");
         printer.print(
                 "List of " + plural,
-                query(
-                        RELATIONS.formatted(KIND, extra),
-                        kinds,
-                        name.isEmpty() ? "%" : name,
-                        schema,
-                        schema),
+                matching(RELATIONS.formatted(KIND, extra, kinds), pattern),
                 null);
+    }
+
+    /// @param sql takes the pattern's name, and then twice its schema
+    private ConsoleConnection.Page matching(String sql, String pattern) throws SQLException {
+        String like = like(pattern);
+        String schema = like.substring(0, Math.max(0, like.indexOf('.')));
+        String name = like.substring(like.indexOf('.') + 1);
+        return query(sql, name.isEmpty() ? "%" : name, schema, schema);
+    }
+
+    private String source(String function) throws SQLException, IOException {
+        if (function.isEmpty()) {
+            throw new IOException("\\sf: name a function");
+        }
+        String type = function.contains("(") ? "regprocedure" : "regproc";
+        return lines("SELECT pg_get_functiondef(?::text::" + type + ")", function).getFirst();
     }
 
     private void describe(String name, boolean more) throws SQLException {
@@ -150,6 +182,7 @@ record Descriptions(Connection connection, Printer printer) {
         sections.put("Check constraints", CONSTRAINTS.formatted("c"));
         sections.put("Foreign-key constraints", CONSTRAINTS.formatted("f"));
         sections.put("Referenced by", REFERENCES);
+        sections.put("Triggers", TRIGGERS);
         if (more) {
             sections.put("View definition", VIEW);
             sections.put("Partitions", PARTITIONS);

@@ -290,13 +290,11 @@ public final class Printer {
         if (isPlain(cell)) {
             return List.of(cell);
         }
-        return Stream.of(cell.split("\n", -1))
-                .map(
-                        line ->
-                                line.codePoints()
-                                        .mapToObj(Printer::visible)
-                                        .collect(Collectors.joining()))
-                .toList();
+        return Stream.of(cell.split("\n", -1)).map(Printer::printable).toList();
+    }
+
+    static String printable(String line) {
+        return line.codePoints().mapToObj(Printer::visible).collect(Collectors.joining());
     }
 
     private static String visible(int character) {

@@ -24,6 +24,7 @@ public final class Script {
             Pattern.compile("(?i)(?:begin|case|end)(?![\\p{L}\\d_$])");
     private static final Pattern CREATES_ROUTINE =
             Pattern.compile("(?i)create\\s+(?:or\\s+replace\\s+)?(?:function|procedure)\\b");
+    private static final Pattern TAKES_OVER = Pattern.compile("\\\\(?:e|edit|watch)\\b");
     private static final Pattern QUERY = Pattern.compile("(?i)(?:select|with|values|table)\\b|\\(");
 
     /// A statement without the comments before it, or a backslash command.
@@ -65,6 +66,7 @@ public final class Script {
     private String closer = "";
 
     private boolean backslashEscapes;
+    private boolean takenOver;
 
     /// @param name for messages; empty for text that was typed
     public Script(String name, InputStream utf8) {
@@ -106,6 +108,11 @@ public final class Script {
             line = next + "\n";
             position = 0;
         }
+    }
+
+    /// Whether the last statement was ended by a command that takes it over, and not by a semicolon.
+    boolean isEditedOrWatchedNext() {
+        return takenOver;
     }
 
     /// The lines up to `\.` or the end. Closing the stream skips those that are left.
@@ -177,7 +184,9 @@ public final class Script {
                 position = line.length();
                 return new Item(command, lineNumber, true);
             }
-            return take("", true);
+            Item ended = take("", true);
+            takenOver = TAKES_OVER.matcher(command).lookingAt();
+            return ended;
         } else {
             stepInCode(c);
             return c == ';' && parentheses == 0 && blocks == 0 ? take("", true) : null;
@@ -254,6 +263,7 @@ public final class Script {
     private Item take(String more, boolean complete) {
         Item item = new Item((statement + more).strip(), firstLine, complete);
         statement.setLength(0);
+        takenOver = false;
         parentheses = 0;
         comments = 0;
         closer = "";

@@ -94,6 +94,34 @@ class ConsoleTest {
     }
 
     @Test
+    void functionsAndTypesAreListedAndShown() throws Exception {
+        database.run("CREATE TYPE mood AS ENUM ('calm'); CREATE TABLE t (a int)");
+        database.run("CREATE FUNCTION twice(n int) RETURNS int LANGUAGE sql AS 'SELECT 2 * n'");
+        assertThat(run("\\pset format csv\n\\df tw*\n\\dT\n\\sf twice\n\\sf twice(text)"))
+                .isEqualTo(
+                        """
+                Schema,Name,Result data type,Argument data types,Type
+                public,twice,integer,n integer,func
+                Schema,Name,Description
+                public,mood,
+                CREATE OR REPLACE FUNCTION public.twice(n integer)
+                 RETURNS integer
+                 LANGUAGE sql
+                AS $function$SELECT 2 * n$function$
+                test.sql:5: ERROR:  function "twice(text)" does not exist
+                """);
+    }
+
+    @Test
+    void watchRepeatsTheLastStatement() throws Exception {
+        database.run("CREATE SEQUENCE s");
+        assertThat(run("\\pset format csv\nSELECT nextval('s') AS n \\watch 0.01 c=2\n\\watch c=1"))
+                .isEqualTo("n\n1\nn\n2\nn\n3\n");
+        assertThat(run("\\watch")).contains("no statement to repeat");
+        assertThat(run("\\watch soon")).contains("expected seconds");
+    }
+
+    @Test
     void aLongResultComesInPagesAndLeavesNoTransactionOpen() throws Exception {
         assertThat(run("SELECT generate_series(1, 25000);\nVACUUM;"))
                 .endsWith(" 25000\n(25000 rows)\n\nVACUUM\n");

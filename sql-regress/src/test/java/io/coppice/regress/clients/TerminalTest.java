@@ -40,6 +40,7 @@ class TerminalTest {
                                 "env",
                                 "LC_ALL=C.UTF-8",
                                 "PSQL_PAGER=more",
+                                "PSQL_EDITOR=perl -pi -e s/6/7/",
                                 "sh",
                                 "-c",
                                 "trap : INT; \"$@\"; echo exit code $?; read _",
@@ -98,6 +99,19 @@ class TerminalTest {
         awaitScreen(database.name() + "=>");
         type("SELECT 6 * 7 AS answer\\;", "Enter");
         awaitScreen("42\n(1 row)");
+    }
+
+    @Test
+    void theLastStatementIsEditedAndWatchedUntilControlC() throws Exception {
+        type("SELECT 6 * 100 AS answer\\;", "Enter");
+        awaitScreen("600\n(1 row)");
+        type("\\e", "Enter");
+        awaitScreen("700\n(1 row)");
+        type("SELECT 800 + 8 \\watch 600", "Enter");
+        awaitScreen("808\n(1 row)");
+        type("C-c");
+        type("SELECT 900 + 9\\;", "Enter");
+        awaitScreen("909\n(1 row)");
     }
 
     @Test
