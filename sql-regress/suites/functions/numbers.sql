@@ -52,3 +52,4 @@ SELECT atanh(2);
 SELECT a, sind(a), cosd(a), tand(a), cotd(a) FROM unnest(ARRAY[0, 45, 90, -90, 135, 270, 360]) a;
 SELECT sind(30), sind(-150), cosd(60), cosd(240), round(sind(10)::numeric, 12), asind(0.5), asind(-1), acosd(-0.5), acosd(1), atand(1), atan2d(-1, -1);
 SELECT asind(2);
+SELECT width_bucket(7::float8, 1e308, -1e308, 2), width_bucket(0.3::float8, 0, 0.9, 3), width_bucket(0.6::float8, 0.9, 0, 9), width_bucket(0::float8, -1e100, 1, 10);

@@ -260,11 +260,21 @@ public final class FloatArithmetic {
 
     @SqlFunction("width_bucket(float8, float8, float8, int4) int4")
     public static long widthBucket(double value, double low, double high, long count) {
-        return NumericArithmetic.widthBucket(
-                Numeric.ofDouble(value, 17),
-                Numeric.ofDouble(low, 17),
-                Numeric.ofDouble(high, 17),
-                count);
+        // Exact arithmetic checks the arguments and finds what is outside the bounds.
+        long exact =
+                NumericArithmetic.widthBucket(
+                        Numeric.ofDouble(value, 17),
+                        Numeric.ofDouble(low, 17),
+                        Numeric.ofDouble(high, 17),
+                        count);
+        if (exact < 1 || exact > count) {
+            return exact;
+        }
+        double share =
+                Double.isInfinite(high - low)
+                        ? (value / 2 - low / 2) / (high / 2 - low / 2)
+                        : (value - low) / (high - low);
+        return Math.min((long) (count * share), count - 1) + 1;
     }
 
     @SqlFunction(value = "random() float8", volatility = Volatility.VOLATILE)
