@@ -107,3 +107,6 @@ DROP ROLE rl_bob;
 DROP OWNED BY rl_ann, rl_bob, rl_boss, rl_team;
 SELECT count(*) FROM pg_class WHERE relname IN ('t', 'later');
 DROP ROLE rl_cat, rl_ann, rl_bob, rl_boss, rl_team;
+SELECT current_user::text::regrole::text = current_user, to_regrole('nobody_at_all'), 0::regrole, pg_typeof(0::regrole);
+SELECT nspowner::regrole::text = pg_get_userbyid(nspowner) FROM pg_namespace WHERE nspname = 'pg_catalog';
+SELECT 'nobody_at_all'::regrole;

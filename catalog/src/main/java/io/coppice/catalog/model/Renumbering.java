@@ -56,7 +56,8 @@ public record Renumbering(Map<Long, Long> oids) {
                     TypeKind.REGTYPE,
                     TypeKind.REGPROC,
                     TypeKind.REGPROCEDURE,
-                    TypeKind.REGNAMESPACE);
+                    TypeKind.REGNAMESPACE,
+                    TypeKind.REGROLE);
 
     /// All that the entries define or refer to, rising.
     public static SortedSet<Long> oidsIn(List<Entry> entries) {

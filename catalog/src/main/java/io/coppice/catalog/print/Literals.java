@@ -40,13 +40,14 @@ public record Literals(Naming naming) {
                 : quoted(text);
     }
 
-    /// The target of a cast. A bare `character` would have the length one.
+    /// The target of a cast. A bare `character` or `bit` would have the length one.
     public String type(SqlType type) {
         if (type.isVector() && !type.isUserDefined()) {
             return type.internalName();
         }
-        return !type.isUserDefined() && type.scalar().equals(SqlType.BPCHAR)
-                ? "bpchar" + (type.element() == null ? "" : "[]")
-                : naming.type(type);
+        String unlimited = type.isUserDefined() ? null : type.scalar().nameWithoutLength();
+        return unlimited == null
+                ? naming.type(type)
+                : unlimited + (type.element() == null ? "" : "[]");
     }
 }

@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -113,7 +114,10 @@ public final class Functions {
     /// The function behind a cast that the user wrote.
     public static Optional<FunctionDefinition> explicitCast(SqlType from, SqlType to) {
         SqlType scalar = to.element() != null ? to.elementType() : to;
-        boolean cuts = isString(scalar) && scalar.hasModifier();
+        boolean resizesBits =
+                TypeCategory.of(scalar) == TypeCategory.BITS
+                        && TypeCategory.ofScalar(from) != TypeCategory.NUMBER;
+        boolean cuts = (isString(scalar) || resizesBits) && scalar.hasModifier();
         return cast(from, to)
                 .map(cast -> cuts ? bySignature("truncating_cast(any)") : cast.function());
     }

@@ -14,6 +14,7 @@ abstract sealed class BuiltInType extends SqlType
                 NumericType,
                 StringType,
                 ByteaType,
+                BitType,
                 DateTimeType,
                 IntervalType,
                 UuidType,

@@ -2,7 +2,7 @@ package io.coppice.engine.types;
 
 import java.nio.ByteBuffer;
 
-/// The integers, and the oids, which have no sign.
+/// The integers, and the oids and transaction numbers, which have no sign.
 final class IntegerType extends BuiltInType {
 
     IntegerType(TypeKind kind) {
@@ -26,7 +26,7 @@ final class IntegerType extends BuiltInType {
     @Override
     public boolean namesObject() {
         return switch (kind()) {
-            case REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE -> true;
+            case REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE, REGROLE -> true;
             default -> false;
         };
     }
@@ -41,7 +41,7 @@ final class IntegerType extends BuiltInType {
         long number = (Long) value;
         return switch (kind()) {
             case INT2 -> ByteBuffer.allocate(2).putShort((short) number).array();
-            case INT8 -> ByteBuffer.allocate(8).putLong(number).array();
+            case INT8, XID8 -> ByteBuffer.allocate(8).putLong(number).array();
             default -> ByteBuffer.allocate(4).putInt((int) number).array();
         };
     }
@@ -52,7 +52,7 @@ final class IntegerType extends BuiltInType {
                 switch (kind()) {
                     case INT2 -> in.getShort();
                     case INT4 -> in.getInt();
-                    case INT8 -> in.getLong();
+                    case INT8, XID8 -> in.getLong();
                     default -> Integer.toUnsignedLong(in.getInt());
                 };
         return number;

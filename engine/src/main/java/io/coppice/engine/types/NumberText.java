@@ -51,6 +51,7 @@ public final class NumberText {
             case INT2 -> value == (short) value;
             case INT4 -> value == (int) value;
             case INT8 -> true;
+            case XID8 -> value >= 0;
             default -> value >>> Integer.SIZE == 0;
         };
     }

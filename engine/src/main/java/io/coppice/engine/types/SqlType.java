@@ -76,13 +76,24 @@ public abstract sealed class SqlType
     static SqlType of(TypeKind kind, int modifier) {
         return switch (kind) {
             case BOOL -> new BooleanType();
-            case INT2, INT4, INT8, OID, REGCLASS, REGTYPE, REGPROC, REGPROCEDURE, REGNAMESPACE ->
+            case INT2,
+                    INT4,
+                    INT8,
+                    OID,
+                    REGCLASS,
+                    REGTYPE,
+                    REGPROC,
+                    REGPROCEDURE,
+                    REGNAMESPACE,
+                    REGROLE,
+                    XID8 ->
                     new IntegerType(kind);
             case FLOAT4, FLOAT8 -> new FloatType(kind);
             case NUMERIC -> new NumericType(modifier);
             case TEXT, VARCHAR, BPCHAR, NAME, CHAR, VOID, TRIGGER, CSTRING, UNKNOWN ->
                     new StringType(kind, modifier);
             case BYTEA -> new ByteaType();
+            case BIT, VARBIT -> new BitType(kind, modifier);
             case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> new DateTimeType(kind, modifier);
             case INTERVAL -> new IntervalType(modifier);
             case UUID -> new UuidType();
@@ -153,9 +164,9 @@ public abstract sealed class SqlType
                 >> (Integer.SIZE - SCALE_BITS);
     }
 
-    /// The declared length of a `varchar` or `char` that has a modifier.
+    /// The declared length of a string or a bit string that has a modifier.
     public final int length() {
-        return modifier - MODIFIER_OFFSET;
+        return this instanceof BitType ? modifier : modifier - MODIFIER_OFFSET;
     }
 
     /// The element type of what is known to be an array type.
@@ -289,6 +300,11 @@ public abstract sealed class SqlType
     /// The text form as UTF-8.
     public Bytes format(Object value, TextContext context) {
         return Bytes.of(toText(value, context));
+    }
+
+    /// Its name with no limit on the length, if the usual name alone would mean a length of one.
+    public final @Nullable String nameWithoutLength() {
+        return equals(BPCHAR) ? "bpchar" : equals(of(TypeKind.BIT)) ? "\"bit\"" : null;
     }
 
     /// Whether it is an oid that is written as a name.

@@ -8,6 +8,7 @@ public enum TypeCategory {
     TIME('D'),
     TIME_SPAN('T'),
     NETWORK('I'),
+    BITS('V'),
     ARRAY('A'),
     ENUM('E'),
     COMPOSITE('C'),
@@ -37,7 +38,7 @@ public enum TypeCategory {
 
     public static boolean isPreferred(SqlType type) {
         return switch (type.kind()) {
-            case BOOL, FLOAT8, OID, TEXT, TIMESTAMPTZ, INTERVAL, INET -> true;
+            case BOOL, FLOAT8, OID, TEXT, TIMESTAMPTZ, INTERVAL, INET, VARBIT -> true;
             default -> false;
         };
     }

@@ -33,6 +33,8 @@ public enum TypeKind {
             "char varying"),
     BPCHAR(1042, 1014, "character", -1, Representation.BYTES, TypeCategory.STRING),
     BYTEA(17, 1001, "bytea", -1, Representation.BYTES, TypeCategory.OTHER),
+    BIT(1560, 1561, "bit", -1, Representation.BYTES, TypeCategory.BITS),
+    VARBIT(1562, 1563, "bit varying", -1, Representation.BYTES, TypeCategory.BITS),
     DATE(1082, 1182, "date", 4, Representation.INTEGER, TypeCategory.TIME),
     TIME(1083, 1183, "time without time zone", 8, Representation.INTEGER, TypeCategory.TIME),
     /// See [ZonedTime].
@@ -68,6 +70,9 @@ public enum TypeKind {
     REGPROC(24, 1008, "regproc", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGPROCEDURE(2202, 2207, "regprocedure", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGNAMESPACE(4089, 4090, "regnamespace", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    REGROLE(4096, 4097, "regrole", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    /// A transaction's number.
+    XID8(5069, 271, "xid8", 8, Representation.INTEGER, TypeCategory.OTHER),
     TRIGGER(2279, 0, "trigger", 4, Representation.BYTES, TypeCategory.PSEUDO),
     VOID(2278, 0, "void", 4, Representation.BYTES, TypeCategory.PSEUDO),
     /// What the input function of a type takes.

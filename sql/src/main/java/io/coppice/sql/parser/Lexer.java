@@ -93,7 +93,8 @@ final class Lexer {
             offset++;
             emit(Kind.STRING, readString(prefix == 'e'));
         } else if (at(offset + 1) == '\'' && (prefix == 'b' || prefix == 'x')) {
-            throw SqlError.unsupported("the bit string type").at(position);
+            offset++;
+            emit(Kind.BITS, prefix + readString(false));
         } else if (prefix == 'u'
                 && at(offset + 1) == '&'
                 && (at(offset + 2) == '\'' || at(offset + 2) == '"')) {

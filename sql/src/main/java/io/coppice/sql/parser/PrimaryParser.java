@@ -5,6 +5,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Expression.*;
+import io.coppice.sql.ast.TypeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -39,6 +40,11 @@ record PrimaryParser(Tokens in) {
             case INTEGER -> literal(Literal.Kind.INTEGER);
             case DECIMAL -> literal(Literal.Kind.DECIMAL);
             case STRING -> literal(Literal.Kind.STRING);
+            case BITS ->
+                    new Expression.Cast(
+                            literal(Literal.Kind.STRING),
+                            TypeName.of("bit", token.position()),
+                            token.position());
             case PARAMETER -> parameter(in.take());
             case WORD -> word(token);
             case QUOTED_NAME -> named();

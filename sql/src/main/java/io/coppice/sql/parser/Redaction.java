@@ -12,7 +12,13 @@ public final class Redaction {
 
     /// @param sql text that has been parsed
     public static String withoutLiterals(String sql) {
-        return without(sql, EnumSet.of(Token.Kind.STRING, Token.Kind.INTEGER, Token.Kind.DECIMAL));
+        return without(
+                sql,
+                EnumSet.of(
+                        Token.Kind.STRING,
+                        Token.Kind.BITS,
+                        Token.Kind.INTEGER,
+                        Token.Kind.DECIMAL));
     }
 
     /// Hides every string of a statement that speaks of a password.

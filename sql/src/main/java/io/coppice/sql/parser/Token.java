@@ -15,6 +15,8 @@ record Token(Kind kind, String text, int start, int end, int position) {
         WORD,
         QUOTED_NAME,
         STRING,
+        /// `B'01'` or `X'1F'`. Its text is that letter and the digits.
+        BITS,
         INTEGER,
         DECIMAL,
         PARAMETER,

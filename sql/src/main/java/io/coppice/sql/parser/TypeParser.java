@@ -122,7 +122,7 @@ record TypeParser(Tokens in) {
         return new TypeName(type.name(), List.of(fields.mask(), precision), false);
     }
 
-    /// A bare `char` is `char(1)`, except before a literal.
+    /// A bare `char` or `bit` has the length one, except before a literal.
     private TypeName scalarType(boolean defaultLength) {
         int position = in.position();
         if (in.accept("double", "precision")) {
@@ -131,11 +131,14 @@ record TypeParser(Tokens in) {
         if (in.accept("float")) {
             return floatType(position);
         }
-        if (in.accept("national", "character") || in.acceptAny("character", "char", "nchar")) {
+        boolean bits = in.accept("bit");
+        if (bits
+                || in.accept("national", "character")
+                || in.acceptAny("character", "char", "nchar")) {
             boolean varying = in.accept("varying");
             List<Integer> length = modifiers();
             return named(
-                    varying ? "varchar" : "bpchar",
+                    bits ? (varying ? "varbit" : "bit") : (varying ? "varchar" : "bpchar"),
                     length.isEmpty() && !varying && defaultLength ? List.of(1) : length,
                     position);
         }

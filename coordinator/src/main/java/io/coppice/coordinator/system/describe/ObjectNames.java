@@ -93,6 +93,7 @@ public record ObjectNames(Supplier<PlanningContext> planning) implements ObjectN
             case REGTYPE -> Planner.resolveType(Parser.typeName(text), planning.get()).oid();
             case REGPROC, REGPROCEDURE ->
                     Routines.oidOf(planning.get(), text, kind == TypeKind.REGPROCEDURE);
+            case REGROLE -> roleOid(parseName(text).name());
             default ->
                     listing()
                             .namespaces()
@@ -101,6 +102,19 @@ public record ObjectNames(Supplier<PlanningContext> planning) implements ObjectN
                             .orElseThrow(() -> noSuchSchema(text))
                             .oid();
         };
+    }
+
+    private long roleOid(String name) {
+        return planning.get()
+                .catalog()
+                .findRole(name)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.UNDEFINED_OBJECT,
+                                        "role \"%s\" does not exist",
+                                        name))
+                .oid();
     }
 
     private static SqlError noSuchSchema(String name) {
@@ -115,6 +129,11 @@ public record ObjectNames(Supplier<PlanningContext> planning) implements ObjectN
                     case REGTYPE -> findType(oid).map(this::typeName);
                     case REGPROC, REGPROCEDURE ->
                             Routines.nameOf(planning.get(), oid, kind == TypeKind.REGPROCEDURE);
+                    case REGROLE ->
+                            planning.get()
+                                    .catalog()
+                                    .findRole(oid)
+                                    .map(role -> Keywords.quoteIfNeeded(role.name()));
                     default ->
                             listing()
                                     .namespaces()

@@ -33,7 +33,7 @@ public final class NameFunctions {
 
     @SqlCast(
             value =
-                    "unknown, text, varchar -> regclass, regtype, regproc, regprocedure, regnamespace",
+                    "unknown, text, varchar -> regclass, regtype, regproc, regprocedure, regnamespace, regrole",
             volatility = STABLE,
             coordinatorOnly = true)
     public static long fromName(CallSite site, String name) {
@@ -50,7 +50,8 @@ public final class NameFunctions {
     }
 
     @SqlCast(
-            value = "regclass, regtype, regproc, regprocedure, regnamespace -> text, varchar, name",
+            value =
+                    "regclass, regtype, regproc, regprocedure, regnamespace, regrole -> text, varchar, name",
             context = CastContext.ASSIGNMENT,
             volatility = STABLE,
             coordinatorOnly = true)
@@ -66,6 +67,7 @@ public final class NameFunctions {
             value = "to_regprocedure(text) regprocedure",
             volatility = STABLE,
             coordinatorOnly = true)
+    @SqlFunction(value = "to_regrole(text) regrole", volatility = STABLE, coordinatorOnly = true)
     @SqlFunction(value = "to_regproc(text) regproc", volatility = STABLE, coordinatorOnly = true)
     @SqlFunction(
             value = "to_regnamespace(text) regnamespace",
@@ -113,8 +115,9 @@ public final class NameFunctions {
     }
 
     private static String typeText(SqlType type, @Nullable Long modifier, ObjectNames names) {
-        return modifier != null && modifier < 0 && type.equals(SqlType.BPCHAR)
-                ? "bpchar"
+        String unlimited = type.nameWithoutLength();
+        return modifier != null && modifier < 0 && unlimited != null
+                ? unlimited
                 : names.typeName(type.withModifier(modifier == null ? -1 : modifier.intValue()));
     }
 

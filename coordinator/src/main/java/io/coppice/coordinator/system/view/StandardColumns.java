@@ -16,6 +16,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -245,7 +246,8 @@ public final class StandardColumns {
     }
 
     private static @Nullable Integer length(SqlType type) {
-        return (type.kind() == TypeKind.VARCHAR || type.kind() == TypeKind.BPCHAR)
+        return Set.of(TypeKind.VARCHAR, TypeKind.BPCHAR, TypeKind.BIT, TypeKind.VARBIT)
+                                .contains(type.kind())
                         && type.hasModifier()
                 ? type.length()
                 : null;

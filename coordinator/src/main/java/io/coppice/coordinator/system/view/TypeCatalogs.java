@@ -14,11 +14,11 @@ import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -78,13 +78,15 @@ public final class TypeCatalogs {
                     REGTYPE,
                     REGPROC,
                     REGPROCEDURE,
-                    REGNAMESPACE ->
+                    REGNAMESPACE,
+                    REGROLE ->
                     'N';
             case TEXT, VARCHAR, BPCHAR, NAME -> 'S';
             case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> 'D';
             case INTERVAL -> 'T';
             case INET, CIDR -> 'I';
-            case BYTEA, UUID, JSON, JSONB, JSONPATH -> 'U';
+            case BIT, VARBIT -> 'V';
+            case BYTEA, UUID, JSON, JSONB, JSONPATH, XID8 -> 'U';
             case ENUM -> 'E';
             case ARRAY -> 'A';
             case CHAR -> 'Z';
@@ -184,15 +186,7 @@ public final class TypeCatalogs {
     }
 
     private static boolean isPreferred(Named row) {
-        return row.entry() == null
-                && Set.of(
-                                TypeKind.BOOL,
-                                TypeKind.TEXT,
-                                TypeKind.FLOAT8,
-                                TypeKind.OID,
-                                TypeKind.TIMESTAMPTZ,
-                                TypeKind.INTERVAL)
-                        .contains(row.type().kind());
+        return row.entry() == null && TypeCategory.isPreferred(row.type());
     }
 
     private static char typeCode(Named row) {

@@ -63,6 +63,21 @@ public final class BasicAggregates {
         return new Fold<>(Long.class, (left, right) -> left ^ right);
     }
 
+    @SqlAggregate(value = "bit_and(bit) bit", state = "bit")
+    public static Accumulator bitsAnd() {
+        return new Fold<>(Bytes.class, BitStringFunctions::and);
+    }
+
+    @SqlAggregate(value = "bit_or(bit) bit", state = "bit")
+    public static Accumulator bitsOr() {
+        return new Fold<>(Bytes.class, BitStringFunctions::or);
+    }
+
+    @SqlAggregate(value = "bit_xor(bit) bit", state = "bit")
+    public static Accumulator bitsXor() {
+        return new Fold<>(Bytes.class, BitStringFunctions::xor);
+    }
+
     @SqlAggregate(value = "string_agg(text, text) text", strict = false)
     @SqlAggregate(value = "string_agg(bytea, bytea) bytea", strict = false)
     public static Accumulator join() {

@@ -72,6 +72,7 @@ public final class BinaryFunctions {
     }
 
     @SqlFunction("substr(bytea, int4, int4 = 2147483647) bytea")
+    @SqlFunction("substring(bit, int4, int4 = 2147483647) bit")
     @SqlFunction("substring(bytea, int4, int4 = 2147483647) bytea")
     public static Bytes substring(Bytes bytes, long start, long count) {
         int from = Math.clamp(start - 1, 0, bytes.length());

@@ -37,6 +37,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 BinaryFunctions.class,
                 ByteaFunctions.class,
                 BitFunctions.class,
+                BitStringFunctions.class,
                 DegreeFunctions.class,
                 Formatting.class,
                 Collations.class,

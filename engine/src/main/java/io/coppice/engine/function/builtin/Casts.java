@@ -18,6 +18,7 @@ import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextContext;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeVersions;
 import java.math.RoundingMode;
@@ -32,17 +33,18 @@ public final class Casts {
 
     @SqlCast(value = "int2 -> int4, int8", monotonic = true)
     @SqlCast(value = "int4 -> int8", monotonic = true)
-    @SqlCast("oid, regclass, regtype, regproc, regprocedure, regnamespace -> oid")
-    @SqlCast("oid -> regclass, regtype, regproc, regprocedure, regnamespace")
+    @SqlCast("oid, regclass, regtype, regproc, regprocedure, regnamespace, regrole -> oid")
+    @SqlCast("oid -> regclass, regtype, regproc, regprocedure, regnamespace, regrole")
     @SqlCast("regproc, regprocedure -> regproc, regprocedure")
     @SqlCast(
-            value = "oid, regclass, regtype, regproc, regprocedure, regnamespace -> int8",
+            value = "oid, regclass, regtype, regproc, regprocedure, regnamespace, regrole -> int8",
             context = ASSIGNMENT)
     public static long widen(long value) {
         return value;
     }
 
-    @SqlCast("int2, int4, int8 -> oid, regclass, regtype, regproc, regprocedure, regnamespace")
+    @SqlCast(
+            "int2, int4, int8 -> oid, regclass, regtype, regproc, regprocedure, regnamespace, regrole")
     public static long toOid(long value) {
         return value < 0
                 ? Integer.toUnsignedLong((int) toInt4(value))
@@ -50,7 +52,7 @@ public final class Casts {
     }
 
     @SqlCast(
-            value = "oid, regclass, regtype, regproc, regprocedure, regnamespace -> int4",
+            value = "oid, regclass, regtype, regproc, regprocedure, regnamespace, regrole -> int4",
             context = ASSIGNMENT)
     public static long oidToInt4(long value) {
         return (int) value;
@@ -209,7 +211,7 @@ public final class Casts {
         return TypeVersions.convert(site.argumentType(0), site.resultType(), value);
     }
 
-    /// A written cast to `varchar(n)` or `char(n)`, or an array of them.
+    /// A written cast to a string or a bit string of some length, or an array of them.
     @SqlFunction("truncating_cast(any) any")
     public static Object truncating(CallSite site, Object value) {
         SqlType target = site.resultType();
@@ -225,7 +227,9 @@ public final class Casts {
     }
 
     private static Object truncate(SqlType type, Object text) {
-        return Modifiers.fit(type, Modifiers.cut(type, (Bytes) text));
+        return TypeCategory.of(type) == TypeCategory.BITS
+                ? BitStringFunctions.resize(type, (Bytes) text)
+                : Modifiers.fit(type, Modifiers.cut(type, (Bytes) text));
     }
 
     static Object convert(CallSite site, SqlType from, SqlType to, Object value) {

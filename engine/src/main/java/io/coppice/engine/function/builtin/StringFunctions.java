@@ -34,6 +34,8 @@ public final class StringFunctions {
     @SqlFunction("octet_length(bpchar) int4")
     @SqlFunction("octet_length(bytea) int4")
     @SqlFunction("length(bytea) int4")
+    @SqlFunction("length(bit) int4")
+    @SqlFunction("bit_length(bit) int4")
     public static long octetLength(Bytes text) {
         return text.length();
     }
@@ -46,6 +48,7 @@ public final class StringFunctions {
 
     @SqlFunction("||(text, text) text")
     @SqlFunction("||(bytea, bytea) bytea")
+    @SqlFunction("||(varbit, varbit) varbit")
     public static Bytes concatenate(Bytes left, Bytes right) {
         byte[] joined = new byte[Errors.checkedSize((long) left.length() + right.length())];
         System.arraycopy(left.array(), left.start(), joined, 0, left.length());
@@ -114,11 +117,13 @@ public final class StringFunctions {
     }
 
     @SqlFunction("overlay(text, text, int4) text")
+    @SqlFunction("overlay(bit, bit, int4) bit")
     public static Bytes overlay(Bytes text, Bytes replacement, long start) {
         return overlay(text, replacement, start, length(replacement));
     }
 
     @SqlFunction("overlay(text, text, int4, int4) text")
+    @SqlFunction("overlay(bit, bit, int4, int4) bit")
     public static Bytes overlay(Bytes text, Bytes replacement, long start, long count) {
         return concatenate(
                 concatenate(substring(text, 1, start - 1), replacement),
