@@ -35,6 +35,7 @@ final class PlanCache {
             List<String> searchPath,
             List<String> textSettings,
             PlanOptions options,
+            Viewer viewer,
             List<ParameterValues.Fact> facts) {
         /// Sessions share a key until one of them makes a temporary table.
         static Key of(String text, List<SqlType> parameterTypes, PlanningContext context) {
@@ -49,6 +50,7 @@ final class PlanCache {
                     searchPath,
                     context.environment().textSettings(),
                     PlanOptions.of(context.environment()),
+                    Viewer.of(context),
                     List.of());
         }
 
@@ -62,6 +64,7 @@ final class PlanCache {
                     searchPath,
                     textSettings,
                     options,
+                    viewer,
                     facts);
         }
 
@@ -75,12 +78,24 @@ final class PlanCache {
                     searchPath,
                     textSettings,
                     options,
+                    viewer,
                     Lists.append(facts, fact));
         }
 
         private static boolean mayHoldNames(String schema, PlanningContext context) {
             return !schema.startsWith(Schema.TEMPORARY_PREFIX)
                     || context.catalog().findSchema(context.database(), schema).isPresent();
+        }
+    }
+
+    /// What decides which policies a plan has. Roles share plans until some table has row security.
+    record Viewer(long role, boolean allowsPolicies) {
+        private static final Viewer ANY = new Viewer(PlanningContext.NO_ROLE, true);
+
+        static Viewer of(PlanningContext context) {
+            return context.catalog().hasRowSecurity()
+                    ? new Viewer(context.role(), context.allowsPolicies())
+                    : ANY;
         }
     }
 

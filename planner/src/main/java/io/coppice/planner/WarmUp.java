@@ -51,7 +51,8 @@ final class WarmUp {
                         List.of(Schema.PUBLIC),
                         Environment.DETACHED,
                         _ -> TableStatistics.EMPTY,
-                        SystemRelations.NONE);
+                        SystemRelations.NONE,
+                        PlanningContext.NO_ROLE);
         Parser.parse(STATEMENTS)
                 .forEach(
                         statement ->

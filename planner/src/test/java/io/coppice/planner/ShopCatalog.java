@@ -241,7 +241,8 @@ final class ShopCatalog {
                 List.of("public"),
                 new Environment("UTC", 0, 0, "shop", "", Map.copyOf(settings), null),
                 table -> statistics.get(table.oid()),
-                SystemRelations.NONE);
+                SystemRelations.NONE,
+                PlanningContext.NO_ROLE);
     }
 
     static Sourced<Plannable> parse(String sql) {

@@ -26,6 +26,7 @@ public final class Catalog {
 
     private final long version;
     private final CatalogStore entries;
+    private final boolean hasRowSecurity;
 
     /// Every UPDATE and DELETE asks.
     private final Map<Long, List<Reference>> referencesByTable = new ConcurrentHashMap<>();
@@ -40,6 +41,7 @@ public final class Catalog {
     private Catalog(long version, CatalogStore entries) {
         this.version = version;
         this.entries = entries;
+        hasRowSecurity = entries.count(new CatalogStore.WithRowSecurity()) > 0;
     }
 
     private static CatalogStore storeOf(Collection<? extends Entry> all) {
@@ -92,6 +94,11 @@ public final class Catalog {
     /// All but the key tables, by oid.
     public List<Table> userTables() {
         return Lists.filter(all(Table.class), table -> !table.holdsKeys());
+    }
+
+    /// Whether any table has row security enabled.
+    public boolean hasRowSecurity() {
+        return hasRowSecurity;
     }
 
     public DependencyGraph dependencies() {

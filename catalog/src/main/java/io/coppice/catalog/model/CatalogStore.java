@@ -39,6 +39,8 @@ final class CatalogStore {
 
     record Colocated(long colocation) implements Key {}
 
+    record WithRowSecurity() implements Key {}
+
     private final TreePMap<Long, Entry> entries;
     private final PersistentMultimap<Key> oids;
 
@@ -93,6 +95,9 @@ final class CatalogStore {
         }
         if (entry instanceof Table table) {
             table.indexes().forEach(index -> keys.add(new HoldingIndex(index.oid())));
+            if (table.rowSecurity().enabled()) {
+                keys.add(new WithRowSecurity());
+            }
             if (table.distribution() instanceof Distribution.Hashed hashed) {
                 keys.add(new Colocated(hashed.colocation()));
             }

@@ -77,6 +77,15 @@ final class EntryDependencies {
         table.constraints().forEach(constraint -> constraint(table, constraint));
         table.indexes().forEach(index -> index(table, index));
         table.triggers().forEach(trigger -> trigger(self, trigger));
+        table.rowSecurity().policies().forEach(policy -> policy(self, policy));
+    }
+
+    private void policy(ObjectAddress table, Policy policy) {
+        ObjectAddress self = ObjectAddress.policy(table.entry(), policy.oid());
+        add(self, table, Dependency.Kind.AUTOMATIC);
+        policy.references().stream()
+                .filter(used -> !used.equals(table))
+                .forEach(used -> normal(self, used));
     }
 
     private void trigger(ObjectAddress table, Trigger trigger) {

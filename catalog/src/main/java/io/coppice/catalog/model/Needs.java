@@ -15,7 +15,12 @@ public final class Needs {
             case Schema schema -> Stream.of(schema.database());
             case UserType _, Domain _, CompositeRelation _, Sequence _, Routine _, View _ ->
                     referencedBy(entry);
-            case Table table -> Stream.concat(referencedBy(table), table.partitionIds().stream());
+            case Table table ->
+                    Stream.of(
+                                    referencedBy(table),
+                                    table.partitionIds().stream(),
+                                    table.rowSecurity().roles())
+                            .flatMap(oids -> oids);
         };
     }
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 /// Anything that can be dropped or depended on: an entry, or a part of one.
 ///
 /// @param entry the oid of the entry that is the object, or holds it
-/// @param member a column's id, or the oid of a constraint, an index or a trigger; zero for a whole entry
+/// @param member a column's id, or the oid of a constraint, an index, a trigger or a policy; zero for a whole entry
 @Stored(fields = "kind entry member")
 public record ObjectAddress(Kind kind, long entry, long member) {
     public enum Kind {
@@ -17,7 +17,8 @@ public record ObjectAddress(Kind kind, long entry, long member) {
         DEFAULT,
         CONSTRAINT,
         INDEX,
-        TRIGGER
+        TRIGGER,
+        POLICY
     }
 
     public static ObjectAddress of(long entry) {
@@ -50,6 +51,10 @@ public record ObjectAddress(Kind kind, long entry, long member) {
         return new ObjectAddress(Kind.TRIGGER, table, oid);
     }
 
+    public static ObjectAddress policy(long table, long oid) {
+        return new ObjectAddress(Kind.POLICY, table, oid);
+    }
+
     /// That of the user's type that a value has, or is an array of.
     public static Optional<ObjectAddress> of(SqlType type) {
         SqlType named = type.userType();
@@ -62,9 +67,10 @@ public record ObjectAddress(Kind kind, long entry, long member) {
 
     /// The object's own oid. A column or a default has that of its relation.
     public long oid() {
-        return kind == Kind.CONSTRAINT || kind == Kind.INDEX || kind == Kind.TRIGGER
-                ? member
-                : entry;
+        return switch (kind) {
+            case ENTRY, COLUMN, DEFAULT -> entry;
+            case CONSTRAINT, INDEX, TRIGGER, POLICY -> member;
+        };
     }
 
     public int columnId() {

@@ -61,6 +61,7 @@ public record Retyping(Catalog catalog) {
                     draft.columns.replaceAll(this::of);
                     draft.changeRules(this::of, this::of);
                     draft.triggers.replaceAll(trigger -> trigger.map(this::of));
+                    draft.rowSecurity = draft.rowSecurity.map(this::of);
                     if (draft.partitioning != null) {
                         draft.partitioning = of(draft.partitioning);
                     }

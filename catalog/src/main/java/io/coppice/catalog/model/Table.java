@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
         fields =
                 "oid schema name version columns lastColumnId distribution shardIds"
                         + " indexes constraints sortBy partitioning parent options rowType disabledTriggers"
-                        + " globalKeys triggers")
+                        + " globalKeys triggers rowSecurity")
 public record Table(
         long oid,
         long schema,
@@ -55,12 +55,14 @@ public record Table(
         @Nullable RowTypeOids rowType,
         List<Long> disabledTriggers,
         List<GlobalKey> globalKeys,
-        List<Trigger> triggers)
+        List<Trigger> triggers,
+        RowSecurity rowSecurity)
         implements Entry, TypedRelation {
     public Table {
         disabledTriggers = Objects.requireNonNullElse(disabledTriggers, List.of());
         globalKeys = Objects.requireNonNullElse(globalKeys, List.of());
         triggers = Objects.requireNonNullElse(triggers, List.of());
+        rowSecurity = Objects.requireNonNullElse(rowSecurity, RowSecurity.NONE);
     }
 
     @Override
@@ -355,6 +357,7 @@ public record Table(
                 null,
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                RowSecurity.NONE);
     }
 }

@@ -28,6 +28,7 @@ public final class TableDraft {
     public @Nullable Long parent;
     public List<Long> disabledTriggers;
     public List<GlobalKey> globalKeys;
+    public RowSecurity rowSecurity;
 
     TableDraft(Table table) {
         columns = new ArrayList<>(table.columns());
@@ -46,6 +47,7 @@ public final class TableDraft {
         parent = table.parent();
         disabledTriggers = table.disabledTriggers();
         globalKeys = table.globalKeys();
+        rowSecurity = table.rowSecurity();
     }
 
     public void add(Column column) {
@@ -104,6 +106,7 @@ public final class TableDraft {
                 globalKeys,
                 triggers.stream()
                         .sorted(Comparator.comparing(each -> Bytes.of(each.name())))
-                        .toList());
+                        .toList(),
+                rowSecurity);
     }
 }

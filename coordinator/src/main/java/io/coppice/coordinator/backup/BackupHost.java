@@ -36,7 +36,7 @@ public interface BackupHost {
                 Planner.plan(
                         Parser.query("SELECT * FROM " + name),
                         List.of(),
-                        planning().in(schema.database())),
+                        planning().in(schema.database()).withoutRowSecurity()),
                 (_, _) -> {},
                 batch -> {
                     scope().cancellation().check();

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.RowSecurity;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
@@ -114,7 +115,8 @@ record EntryLoader(BackupHost host) {
                 table.rowType(),
                 List.of(),
                 List.of(),
-                List.of());
+                List.of(),
+                RowSecurity.NONE);
     }
 
     private CatalogEditor editor() {

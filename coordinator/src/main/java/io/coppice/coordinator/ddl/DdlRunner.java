@@ -30,6 +30,7 @@ import io.coppice.coordinator.ddl.table.AlterTableCommand;
 import io.coppice.coordinator.ddl.table.CreateTableCommand;
 import io.coppice.coordinator.ddl.table.IndexAttachment;
 import io.coppice.coordinator.ddl.table.IndexCommands;
+import io.coppice.coordinator.ddl.table.PolicyCommands;
 import io.coppice.coordinator.ddl.table.TriggerCommands;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TableLock;
@@ -65,6 +66,7 @@ public final class DdlRunner {
             case Ddl.CreateExtension create ->
                     done("CREATE EXTENSION", () -> Extensions.create(context, create));
             case Ddl.OfTrigger(var command) -> new TriggerCommands(context).run(command);
+            case Ddl.OfPolicy(var command) -> new PolicyCommands(context).run(command);
             case Ddl.OfRoutine(var command) -> new RoutineCommands(context).run(command);
             case Ddl.CreateSchema create ->
                     done("CREATE SCHEMA", () -> new NamespaceCommands(context).create(create));

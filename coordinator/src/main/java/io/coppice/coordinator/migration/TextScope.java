@@ -35,7 +35,8 @@ record TextScope(Catalog catalog, Topology topology, long database, List<String>
                 searchPath,
                 environment,
                 _ -> TableStatistics.EMPTY,
-                SystemCatalog.RELATIONS);
+                SystemCatalog.RELATIONS,
+                PlanningContext.NO_ROLE);
     }
 
     @Override

@@ -240,7 +240,15 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                 inner ->
                         new StatementContext(session, inner, as, depth + 1, reported)
                                 .apply(work, notices);
-        var _ = ownStep ? scope().nest(frame) : frame.apply(scope());
+        try {
+            var _ = ownStep ? scope().nest(frame) : frame.apply(scope());
+        } catch (SqlError error) {
+            // A function's handler can read the detail.
+            throw RolePrivileges.isViolation(error)
+                    ? new RolePrivileges(catalog(), session.database().oid(), as.current())
+                            .withoutSecrets(error)
+                    : error;
+        }
     }
 
     @Override
@@ -379,7 +387,8 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                 searchPath,
                 environment,
                 cluster().statistics()::of,
-                SystemCatalog.RELATIONS);
+                SystemCatalog.RELATIONS,
+                identity.current().oid());
     }
 
     @Override

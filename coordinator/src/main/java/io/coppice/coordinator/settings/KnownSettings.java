@@ -221,7 +221,7 @@ public final class KnownSettings {
                     flag(
                             "row_security",
                             true,
-                            "Has no effect, as there are no row security policies."),
+                            "If off, a statement that a row security policy would affect fails instead."),
                     of(
                                     "search_path",
                                     new SettingDomain.Names(),

@@ -37,7 +37,7 @@ public record Identity(Role session, Role current, boolean ofDefiner) {
         return new Identity(session, current, false);
     }
 
-    private static SqlError roleDropped() {
+    public static SqlError roleDropped() {
         return SqlError.of(SqlState.UNDEFINED_OBJECT, "the role of this session has been dropped");
     }
 

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Securable;
@@ -14,6 +15,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -239,6 +241,25 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
         return own.id() == column.columnId() && own.identity() != Column.Identity.NONE;
     }
 
+    /// Whether a table's row security applies to it.
+    public boolean isBoundByPolicies(Table table) {
+        return table.rowSecurity().enabled()
+                && !isSuperuser()
+                && !role.has(Role.Attribute.BYPASSRLS)
+                && (table.rowSecurity().forced() || !owns(table.oid()));
+    }
+
+    /// Whether policies may hide some of a table's rows from it: the table's own, or those of one above it.
+    public boolean mayMissRowsOf(Table table) {
+        return isBoundByPolicies(table)
+                || (table.parent() != null && mayMissRowsOf(catalog.table(table.parent())));
+    }
+
+    public boolean isNamedBy(Policy policy) {
+        return policy.roles().contains(Role.PUBLIC)
+                || !Collections.disjoint(policy.roles(), reached(Role.Membership::inherit));
+    }
+
     /// Whether it may see the statements of a role.
     public boolean watches(long other) {
         return inherits(other) || inherits(Role.READ_ALL_STATS);
@@ -278,7 +299,9 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
                         .flatMap(table -> table.constraints(Constraint.ForeignKey.class).stream())
                         .filter(key -> key.name().equals(constraintName))
                         .map(key -> catalog.table(key.parent()));
-        if (!named.isEmpty() && Stream.concat(named.stream(), referenced).allMatch(this::reads)) {
+        if (!named.isEmpty()
+                && Stream.concat(named.stream(), referenced)
+                        .allMatch(table -> reads(table) && !mayMissRowsOf(table))) {
             return error;
         }
         Map<SqlError.Field, String> fields = new HashMap<>(report.fields());

@@ -20,9 +20,13 @@ public final class CheckRel extends CoppiceRel {
         this.shownColumns = shownColumns;
     }
 
-    /// One without rules, which keeps what is computed above it from the rows that a view hides.
+    /// One without rules, which keeps what is computed above it from the rows that a view or a policy hides.
     public static CheckRel barrier(RelNode input) {
         return new CheckRel(input, List.of(), List.of());
+    }
+
+    public static boolean isBarrier(RelNode node) {
+        return node instanceof CheckRel check && check.rules.isEmpty();
     }
 
     @Override

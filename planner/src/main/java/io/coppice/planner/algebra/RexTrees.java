@@ -26,6 +26,18 @@ import org.jspecify.annotations.Nullable;
 public final class RexTrees {
     private static final Set<String> INTEGER_TO_NUMERIC =
             Set.of("cast(int2->numeric)", "cast(int4->numeric)", "cast(int8->numeric)");
+    private static final Set<String> LEAKPROOF =
+            Set.of(
+                    Rex.EQUALS_ANY,
+                    "cast(int2->int4)",
+                    "cast(int2->int8)",
+                    "cast(int4->int8)",
+                    "cast(float4->float8)",
+                    "current_user()",
+                    "now()",
+                    "lower(text)",
+                    "upper(text)",
+                    "starts_with(text,text)");
     private static final Set<String> SAFE_OPERATORS = Set.of("+", "-", "*", "||", "~~", "!~~");
 
     private RexTrees() {}
@@ -269,6 +281,18 @@ public final class RexTrees {
                                 || callKind(part) instanceof CallKind.Subquery
                                 || (callKind(part) instanceof CallKind.Invoke(var function)
                                         && !SAFE_OPERATORS.contains(function.name())
+                                        && !isIntegerToNumeric(part)));
+    }
+
+    /// Whether no values at all can make it fail or have an effect, so that it may see rows that are to stay hidden.
+    public static boolean isLeakproof(RexNode node) {
+        return !contains(
+                node,
+                part ->
+                        callKind(part) instanceof CallKind.Leaf(Expr.Raise _)
+                                || callKind(part) instanceof CallKind.Subquery
+                                || (callKind(part) instanceof CallKind.Invoke(var function)
+                                        && !LEAKPROOF.contains(function.signature())
                                         && !isIntegerToNumeric(part)));
     }
 

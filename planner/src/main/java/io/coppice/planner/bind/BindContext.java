@@ -19,12 +19,14 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -84,6 +86,15 @@ final class BindContext {
 
     /// False where Coppice itself moves rows.
     boolean firesTriggers = true;
+
+    /// False where Coppice itself reads or moves rows. The functions that it calls there have contexts of their own.
+    boolean appliesPolicies = true;
+
+    /// The tables whose policies are being bound around this point.
+    final List<Long> policyTables = new ArrayList<>();
+
+    /// The targets of writes that have been found to read their own rows, and so are under SELECT policies too.
+    final Set<FromItem> readTargets = Collections.newSetFromMap(new IdentityHashMap<>());
 
     final Set<StatementTrigger> statementTriggers = new LinkedHashSet<>();
 
@@ -238,6 +249,7 @@ final class BindContext {
     /// Has the meaning of each node recorded from here on.
     void startTrace(BindTrace into) {
         trace = into;
+        appliesPolicies = false;
     }
 
     /// Null unless a definition is being bound. The views that it reads are not part of it.
@@ -261,6 +273,22 @@ final class BindContext {
             return bind.apply(queryOf(view));
         } finally {
             viewDepth--;
+            innermostView = outerView;
+        }
+    }
+
+    /// The view whose owner reads the tables that are named here, or null for the statement's role.
+    @Nullable Long innermostView() {
+        return innermostView;
+    }
+
+    /// Binds what is no part of the statement's own text, with the rights of a view's owner or of the statement's role.
+    <T> T onBehalfOf(@Nullable Long view, Supplier<T> bind) {
+        Long outerView = innermostView;
+        innermostView = view;
+        try {
+            return untraced(bind);
+        } finally {
             innermostView = outerView;
         }
     }
@@ -374,6 +402,13 @@ final class BindContext {
 
     void noteUse(Field field) {
         needs.noteRead(field, innermostView);
+        ColumnSource source =
+                field.source() instanceof ColumnSource.Version version
+                        ? version.column()
+                        : field.source();
+        if (appliesPolicies && source instanceof ColumnSource.Item column) {
+            readTargets.add(column.item());
+        }
     }
 
     Set<Long> relationsNamed() {

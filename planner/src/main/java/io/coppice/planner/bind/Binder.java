@@ -19,6 +19,7 @@ import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.TriggerCommand;
@@ -89,6 +90,7 @@ public final class Binder {
         BindContext binding = new BindContext(context, List.of());
         binding.inlining = inlining;
         binding.firesTriggers = false;
+        binding.appliesPolicies = false;
         return finish(binding, bindWhole(binding, statement), commandOf(statement));
     }
 
@@ -358,7 +360,7 @@ public final class Binder {
 
     /// The ids of the columns that can be written through a view, or empty if its rows cannot be changed at all.
     public static Optional<List<Integer>> writableColumns(View view, PlanningContext context) {
-        return UpdatableView.find(new BindContext(context, List.of()), view)
+        return UpdatableView.find(new BindContext(context.withoutRowSecurity(), List.of()), view)
                 .map(UpdatableView::writableColumnIds);
     }
 
@@ -386,5 +388,13 @@ public final class Binder {
     /// A quoted literal, read as a value of the type that it stands for.
     public static Expr.Constant string(String text, SqlType type, Environment environment) {
         return new Expr.Constant(type, Coercions.read(type, Bytes.of(text), environment));
+    }
+
+    /// Binds a policy's condition, only to note in `trace` what each node means.
+    public static void tracePolicy(
+            FromItem.Table table, Expression condition, PlanningContext context, BindTrace trace) {
+        BindContext binding = new BindContext(context, List.of());
+        binding.startTrace(trace);
+        PolicyBinder.check(binding, table, condition);
     }
 }

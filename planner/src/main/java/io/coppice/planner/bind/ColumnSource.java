@@ -4,7 +4,8 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.sql.ast.FromItem;
 import java.util.List;
 
-/// Where a field comes from in FROM. It is known only while a definition is being bound.
+/// Where a field comes from in FROM. It is known only while a definition is being bound, and for
+/// the target of a write that policies apply to.
 public sealed interface ColumnSource {
     /// @param place among the item's columns; negative for one that `*` leaves out
     record Item(FromItem item, int place) implements ColumnSource {}

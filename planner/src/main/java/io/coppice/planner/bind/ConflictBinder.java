@@ -86,6 +86,7 @@ record ConflictBinder(
                         check -> RoutineCalls.isCalledIn(check.condition().bound()));
         if (checksNeedSession
                 || target.hasTriggers()
+                || target.policies().apply()
                 || JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
             return new JoinedUpsert(statement, target, item, arbiters())
                     .insert(rows, assignments, condition);

@@ -1,6 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
@@ -183,7 +184,7 @@ record FromBinder(BindContext binding) {
         return switch (binding.relation(item.name())) {
             case NameResolver.Stored(Table table) -> {
                 binding.needSelect(table.oid());
-                yield table(table, item, outside);
+                yield permitted(table(table, item, outside), table);
             }
             case NameResolver.Stored(View view) -> {
                 BoundQuery rows = view(view);
@@ -260,6 +261,18 @@ record FromBinder(BindContext binding) {
         return new Source(
                 item.only() && table.partitioning() != null ? Rels.emptyLike(scan) : scan,
                 outside.with(range.ofRelation(table.oid())));
+    }
+
+    private Source permitted(Source all, Table table) {
+        PolicyBinder policies = PolicyBinder.of(binding, table, binding.innermostView());
+        return policies == null
+                ? all
+                : new Source(
+                        policies.filter(
+                                all.rel(),
+                                all.scope().ranges().getFirst(),
+                                List.of(Policy.Command.SELECT)),
+                        all.scope());
     }
 
     private BoundQuery state(Sequence sequence) {

@@ -68,9 +68,11 @@ record JoinedUpsert(
         Map<Integer, RexNode> values = new LinkedHashMap<>(assignments);
         values.replaceAll((_, value) -> RexTrees.substitute(value, both));
         RelNode old =
-                Rels.filter(
-                        Rels.filter(paired.read(), Rex.not(isNew)),
-                        RexTrees.substitute(condition, both));
+                target.policies()
+                        .conflicting(
+                                Rels.filter(paired.read(), Rex.not(isNew)),
+                                stored,
+                                RexTrees.substitute(condition, both));
         List<RexNode> further =
                 Rels.columns(joined)
                         .subList(

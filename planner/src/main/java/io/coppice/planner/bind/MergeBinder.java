@@ -1,6 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
@@ -31,7 +32,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
     static final String ACTION = "merge_action()";
 
     BoundQuery merge(Plannable.Merge merge) {
-        WriteBinder.TargetRows own = statement.rowsOf(target, merge.target());
+        WriteBinder.TargetRows own = statement.rowsOf(target, merge.target(), List.of());
         FromBinder.Source stored = own.source();
         FromBinder.Source given =
                 new FromBinder(statement.binding()).item(merge.source(), statement.outside());
@@ -212,12 +213,22 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                 AssignmentBinder binder = new AssignmentBinder(target, existing, expressions);
                 RelNode updated =
                         target.onceEach(repeated())
-                                .update(rows, existing, binder.bind(assignments));
+                                .update(
+                                        target.policies()
+                                                .merged(rows, existing, Policy.Command.UPDATE),
+                                        existing,
+                                        binder.bind(assignments));
                 List<RexNode> row = Field.values(target.range("", Rels.width(rows)).columns());
                 yield inPartition(updated, Lists.concat(row, others), existing);
             }
             case Plannable.MergeAction.DeleteRow _ ->
-                    Rels.extend(target.onceEach(repeated()).delete(rows, existing), tail);
+                    Rels.extend(
+                            target.onceEach(repeated())
+                                    .delete(
+                                            target.policies()
+                                                    .merged(rows, existing, Policy.Command.DELETE),
+                                            existing),
+                            tail);
             case Plannable.MergeAction.DoNothing _ -> {
                 target.need(Privilege.SELECT, List.of());
                 yield Rels.emptyLike(Rels.extend(rows, tail));
@@ -228,7 +239,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
     /// The further columns go to the shards only if the partition, or what a trigger has made of a row, must come back with them.
     private RelNode insert(RelNode rows, RangeVariable existing) {
         Table table = target.table();
-        if (table.partitioning() != null || target.hasTriggers()) {
+        if (table.partitioning() != null || target.hasTriggers() || target.policies().apply()) {
             return inPartition(target.insert(rows), Rels.columns(rows), existing);
         }
         SharedQuery added = shared(rows);

@@ -12,6 +12,7 @@ import java.util.function.Function;
 ///
 /// @param searchPath schema names in order, with `$user` resolved and the session's temporary schema, if any, first
 /// @param environment its services must be present, since literals such as `'t'::regclass` are read while binding
+/// @param role the oid of the current one, whose policies apply, or [#NO_ROLE]
 public record PlanningContext(
         Catalog catalog,
         Topology topology,
@@ -19,7 +20,28 @@ public record PlanningContext(
         List<String> searchPath,
         Environment environment,
         Function<Table, TableStatistics> statistics,
-        SystemRelations systemRelations) {
+        SystemRelations systemRelations,
+        long role) {
+    /// For work that is to see every row, such as a backup.
+    public static final long NO_ROLE = -1;
+
+    public PlanningContext withoutRowSecurity() {
+        return new PlanningContext(
+                catalog,
+                topology,
+                database,
+                searchPath,
+                environment,
+                statistics,
+                systemRelations,
+                NO_ROLE);
+    }
+
+    /// False if a statement that a policy would affect is to fail instead.
+    public boolean allowsPolicies() {
+        return environment.enabled("row_security", true);
+    }
+
     /// The same, for names of another database.
     public PlanningContext in(long otherDatabase) {
         return new PlanningContext(
@@ -29,6 +51,7 @@ public record PlanningContext(
                 List.of(),
                 environment,
                 statistics,
-                systemRelations);
+                systemRelations,
+                role);
     }
 }

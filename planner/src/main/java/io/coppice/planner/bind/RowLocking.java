@@ -1,10 +1,13 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Privilege;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.planner.algebra.LockRel;
+import io.coppice.planner.algebra.RelProperties;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SortRel;
 import io.coppice.sql.ast.Name;
@@ -60,6 +63,35 @@ final class RowLocking {
                 }
             }
         }
+    }
+
+    /// The rows that are left once the UPDATE policies of the tables to be locked have had their say.
+    static FromBinder.Source lockable(
+            BindContext binding, List<Query.Locking> clauses, FromBinder.Source from) {
+        RelNode rows = from.rel();
+        for (RangeVariable range : from.scope().ranges()) {
+            boolean locked =
+                    Lists.any(
+                            clauses,
+                            clause ->
+                                    clause.tables().isEmpty()
+                                            || Name.texts(clause.tables()).contains(range.name()));
+            if (!locked || !(range.origin() instanceof RangeVariable.StoredRows stored)) {
+                continue;
+            }
+            PolicyBinder policies =
+                    PolicyBinder.of(binding, stored.table(), binding.innermostView());
+            if (policies != null) {
+                if (RelProperties.mayBePadding(from.rel(), RexTrees.columnIndex(stored.rowId()))) {
+                    throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "%s cannot be applied to the nullable side of an outer join",
+                            nameOf(clauses.getFirst()));
+                }
+                rows = policies.filter(rows, range, List.of(Policy.Command.UPDATE));
+            }
+        }
+        return new FromBinder.Source(rows, from.scope());
     }
 
     static String nameOf(Query.Locking clause) {

@@ -31,7 +31,11 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
     private static final int MAX_ORDINAL_DIGITS = 9;
 
     BoundQuery select(Query.Select select) {
-        FromBinder.Source from = new FromBinder(binding).bind(select.from(), outside);
+        FromBinder.Source from =
+                RowLocking.lockable(
+                        binding,
+                        query.locking(),
+                        new FromBinder(binding).bind(select.from(), outside));
         checkWindowNames(select.windows());
         ExpressionBinder expressions =
                 new ExpressionBinder(binding, from.scope(), Clause.output(select.windows()));

@@ -22,6 +22,7 @@ import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.WriteRel;
 import io.coppice.sql.ast.ColumnTarget;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Plannable;
 import java.util.ArrayList;
@@ -47,17 +48,27 @@ record TargetTable(
         BindContext binding,
         Table table,
         @Nullable UpdatableView view,
+        TargetPolicies policies,
         SqlError.@Nullable Report repeated) {
-    TargetTable(BindContext binding, Table table, @Nullable UpdatableView view) {
-        this(binding, table, view, null);
+    static TargetTable of(
+            BindContext binding, FromItem.Table item, Table table, @Nullable UpdatableView view) {
+        return new TargetTable(
+                binding, table, view, TargetPolicies.of(binding, item, table, view), null);
+    }
+
+    TargetTable withoutReturning() {
+        return new TargetTable(binding, table, view, policies.withoutReturning(), repeated);
     }
 
     TargetTable onceEach(SqlError twice) {
-        return new TargetTable(binding, table, view, twice.report());
+        return new TargetTable(binding, table, view, policies, twice.report());
     }
 
     /// @param columns those that it is for, or null if it is for whole rows
     void need(Privilege privilege, @Nullable Collection<Column> columns) {
+        if (privilege == Privilege.SELECT) {
+            policies.noteRead();
+        }
         if (view != null) {
             view.needs(privilege, columns).forEach(binding.needs()::add);
         } else if (columns == null) {
@@ -70,7 +81,7 @@ record TargetTable(
     /// The names that the statement sees, for a range of the table's own columns.
     RangeVariable visible(RangeVariable stored) {
         if (view == null) {
-            return stored;
+            return policies.watched(stored);
         }
         List<RexNode> row = Field.values(stored.columns());
         if (stored.origin() instanceof RangeVariable.StoredRows rows) {
@@ -79,7 +90,8 @@ record TargetTable(
         List<Field> columns =
                 Lists.map(
                         view.columns(), field -> field.map(value -> CheckOptions.over(row, value)));
-        return RangeVariable.of(stored.name(), columns).ofRelation(view.view().oid());
+        return policies.watched(
+                RangeVariable.of(stored.name(), columns).ofRelation(view.view().oid()));
     }
 
     String name() {
@@ -322,7 +334,10 @@ record TargetTable(
 
     /// Rows that have the table's columns, once they have passed its rules.
     RelNode checked(RelNode rows) {
-        return checked(rows, Lists.range(0, table.columns().size()), table.columnIds());
+        return checked(
+                policies.inserted(rows, range("", 0)),
+                Lists.range(0, table.columns().size()),
+                table.columnIds());
     }
 
     /// One of the table's expressions, over a range of its columns.
@@ -496,7 +511,11 @@ record TargetTable(
         List<Integer> assigned = List.copyOf(assignments.keySet());
         RelNode written =
                 row.write(
-                        checked(Rels.project(input, columns), newRow, assigned),
+                        checked(
+                                policies.updated(
+                                        Rels.project(input, columns), range("", Rels.width(input))),
+                                newRow,
+                                assigned),
                         Lists.append(Lists.range(0, width), WriteAction.PARTITION),
                         (place, outputs) ->
                                 new WriteAction.Update(

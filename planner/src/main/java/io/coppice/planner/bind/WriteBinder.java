@@ -2,6 +2,7 @@ package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.CompositeRelation;
+import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
@@ -29,6 +30,7 @@ import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.SelectItem;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -40,14 +42,28 @@ record WriteBinder(BindContext binding, Scope outside) {
 
     /// Binds all but the WITH clause.
     BoundQuery bind(Plannable statement) {
+        int known = binding.readTargets.size();
+        BoundQuery bound = bindOnce(statement);
+        // Which policies apply depends on whether the target is read, which only binding shows.
+        return binding.readTargets.size() == known || statement instanceof Query
+                ? bound
+                : bindOnce(statement);
+    }
+
+    private BoundQuery bindOnce(Plannable statement) {
         QueryBinder queries = new QueryBinder(binding, outside);
         return switch (statement) {
             case Query query -> queries.withKnownTypes(queries.body(query));
             case Plannable.Insert insert -> insert(insert);
             case Plannable.Update update -> update(update);
             case Plannable.Delete delete -> delete(delete);
-            case Plannable.Merge merge ->
-                    new MergeBinder(this, target(merge.target())).merge(merge);
+            case Plannable.Merge merge -> {
+                TargetTable target = target(merge.target());
+                yield new MergeBinder(
+                                this,
+                                merge.returning().isEmpty() ? target.withoutReturning() : target)
+                        .merge(merge);
+            }
         };
     }
 
@@ -62,12 +78,12 @@ record WriteBinder(BindContext binding, Scope outside) {
         return switch (relation) {
             case Table table -> {
                 binding.needs().watch(table.oid(), List.of());
-                yield new TargetTable(binding, table, null);
+                yield TargetTable.of(binding, item, table, null);
             }
             case View named -> {
                 UpdatableView view = UpdatableView.of(binding, named);
                 binding.needs().watch(named.oid(), view.needsToRead());
-                yield new TargetTable(binding, view.table(), view);
+                yield TargetTable.of(binding, item, view.table(), view);
             }
             case CompositeRelation _ ->
                     throw SqlError.of(
@@ -163,7 +179,7 @@ record WriteBinder(BindContext binding, Scope outside) {
 
     private BoundQuery update(Plannable.Update update) {
         TargetTable target = target(update.target());
-        TargetRows own = rowsOf(target, update.target());
+        TargetRows own = rowsOf(target, update.target(), List.of(Policy.Command.UPDATE));
         FromBinder.Source source = new FromBinder(binding).extend(own.source(), update.from());
         RelNode rows = new FromBinder(binding).where(source, update.where());
         Scope scope = source.scope();
@@ -199,7 +215,7 @@ record WriteBinder(BindContext binding, Scope outside) {
 
     private BoundQuery delete(Plannable.Delete delete) {
         TargetTable target = target(delete.target());
-        TargetRows own = rowsOf(target, delete.target());
+        TargetRows own = rowsOf(target, delete.target(), List.of(Policy.Command.DELETE));
         FromBinder.Source source = new FromBinder(binding).extend(own.source(), delete.using());
         RangeVariable old = source.scope().ranges().getFirst();
         RelNode rows = new FromBinder(binding).where(source, delete.where());
@@ -223,7 +239,8 @@ record WriteBinder(BindContext binding, Scope outside) {
     /// The rows that a statement may change, and the table's own columns among them.
     record TargetRows(FromBinder.Source source, RangeVariable stored) {}
 
-    TargetRows rowsOf(TargetTable target, FromItem.Table item) {
+    /// @param commands those whose policies choose the rows
+    TargetRows rowsOf(TargetTable target, FromItem.Table item, List<Policy.Command> commands) {
         UpdatableView view = target.view();
         FromItem.Table read =
                 view == null ? item : new FromItem.Table(item.name(), false, item.alias());
@@ -231,14 +248,15 @@ record WriteBinder(BindContext binding, Scope outside) {
         RangeVariable stored = table.scope().ranges().getFirst();
         RangeVariable visible =
                 view == null
-                        ? stored
+                        ? target.visible(stored)
                         : target.visible(
                                 new RangeVariable(
                                         nameOf(item),
                                         stored.columns(),
                                         List.of(),
                                         stored.origin()));
-        RelNode rows = view == null ? table.rel() : view.shown(table.rel());
+        RelNode permitted = target.policies().changeable(table.rel(), stored, commands);
+        RelNode rows = view == null ? permitted : view.shown(permitted);
         return new TargetRows(
                 new FromBinder.Source(rows, outside.with(traced(item, visible))), stored);
     }
@@ -276,7 +294,19 @@ record WriteBinder(BindContext binding, Scope outside) {
     RelNode copy(String source, Table table, List<Column> columns, @Nullable Expression where) {
         binding.noteWrite();
         binding.noteLookup(binding.context.catalog().schemaOf(table));
-        TargetTable target = new TargetTable(binding, table, null);
+        PolicyBinder policies = PolicyBinder.of(binding, table, null);
+        if (policies != null) {
+            policies.rights()
+                    .requireOn(
+                            table.oid(),
+                            Privilege.INSERT,
+                            Set.copyOf(Lists.map(columns, Column::id)));
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "COPY FROM not supported with row-level security")
+                    .hint("Use INSERT statements instead.");
+        }
+        TargetTable target = new TargetTable(binding, table, null, TargetPolicies.NONE, null);
         target.need(Privilege.INSERT, columns);
         RelNode given = new SessionRel(binding.cluster, source, Lists.map(columns, Column::type));
         List<RexNode> values =

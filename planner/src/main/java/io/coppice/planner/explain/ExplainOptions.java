@@ -46,6 +46,10 @@ public record ExplainOptions(
                 json);
     }
 
+    ExplainOptions withoutCounters() {
+        return new ExplainOptions(false, verbose, false, summary, json);
+    }
+
     /// The type of the one result column, `QUERY PLAN`.
     public SqlType resultType() {
         return json ? SqlType.JSON : SqlType.TEXT;

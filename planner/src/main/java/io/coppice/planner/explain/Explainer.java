@@ -2,9 +2,11 @@ package io.coppice.planner.explain;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.QueryProfile;
+import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.PlanningContext;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,9 +34,19 @@ public final class Explainer {
                 requireNonNullElse(
                         run.profile(), new QueryProfile(Map.of(), List.copyOf(parameters)));
         ExplainedStatement subject = ExplainedStatement.of(plan, parameters, profile, context);
-        ExplainNode tree = new PlanTree(subject, options).of(plan);
+        boolean counts = options.analyze() && !readsHiddenRows(subject);
+        ExplainedStatement shown =
+                counts
+                        ? subject
+                        : ExplainedStatement.of(
+                                plan,
+                                parameters,
+                                new QueryProfile(Map.of(), profile.parameters()),
+                                context);
+        ExplainNode tree =
+                new PlanTree(shown, counts ? options : options.withoutCounters()).of(plan);
         List<ExplainNode.Property> summary = new ArrayList<>();
-        if (options.analyze()) {
+        if (counts) {
             summary.addAll(ScanTotals.of(subject, options.timing() && options.summary()));
         }
         if (options.summary()) {
@@ -50,5 +62,18 @@ public final class Explainer {
         return options.json()
                 ? List.of(JsonLayout.document(tree, summary, options.timing()))
                 : TextLayout.lines(tree, summary, options.timing());
+    }
+
+    /// The counters of such a run would tell of the values in those rows.
+    private static boolean readsHiddenRows(ExplainedStatement subject) {
+        PlanningContext context = subject.context();
+        Catalog catalog = context.catalog();
+        if (!catalog.hasRowSecurity()) {
+            return false;
+        }
+        RolePrivileges rights =
+                new RolePrivileges(catalog, context.database(), catalog.role(context.role()));
+        return subject.scans()
+                .anyMatch(scan -> rights.mayMissRowsOf(catalog.table(scan.table().id())));
     }
 }

@@ -2,6 +2,7 @@ package io.coppice.planner.optimize;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
+import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
@@ -78,7 +79,14 @@ public final class Optimizer {
 
     private RelNode orderJoins(RelNode rel) {
         RelNode ordered = JoinOrder.apply(Phase.REDUCE_GROUPS.apply(rel), estimator);
-        return Phase.AGGREGATE_EARLY.apply(ordered);
+        return withoutBarriers(Phase.AGGREGATE_EARLY.apply(ordered));
+    }
+
+    /// No condition moves after this, and a barrier would only hide its table's indexes from joins and sorts.
+    private static RelNode withoutBarriers(RelNode rel) {
+        return CheckRel.isBarrier(rel)
+                ? withoutBarriers(rel.getInput(0))
+                : Rels.mapInputs(rel, Optimizer::withoutBarriers);
     }
 
     private void flattenShared(SharedQuery query) {

@@ -43,10 +43,14 @@ final class SubqueryRemover {
         this.runFirst = runFirst;
     }
 
-    RelNode apply(RelNode original) {
-        if (original instanceof LateralRel lateral) {
+    RelNode apply(RelNode given) {
+        if (given instanceof LateralRel lateral) {
             return apply(lateral(lateral));
         }
+        RelNode original =
+                given instanceof LogicalFilter filter
+                        ? BarrierBounds.computedFirst(filter, runFirst)
+                        : given;
         RelNode rel =
                 RexTrees.containsAny(
                                 Rels.expressions(original),

@@ -9,7 +9,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/// Lets into a security barrier view the conditions that cannot fail, and so tell nothing of the rows that it hides.
+/// Lets past a barrier the conditions that cannot fail, and so tell nothing of the rows that a view or a policy hides.
 ///
 ///     Filter(id = 7 AND 1 / a > 0)        Filter(1 / a > 0)
 ///       Barrier                      =>     Barrier
@@ -22,7 +22,7 @@ final class PushFilterThroughBarrier extends FilterRewrite<CheckRel> {
 
     @Override
     @Nullable RelNode apply(List<RexNode> terms, CheckRel check) {
-        List<RexNode> silent = Lists.filter(terms, term -> !RexTrees.mayFail(term));
+        List<RexNode> silent = Lists.filter(terms, RexTrees::isLeakproof);
         if (!check.rules.isEmpty() || silent.isEmpty()) {
             return null;
         }

@@ -64,6 +64,15 @@ public sealed interface AlterAction {
         }
     }
 
+    record SwitchRowSecurity(Change change) implements AlterAction {
+        public enum Change {
+            ENABLE,
+            DISABLE,
+            FORCE,
+            NO_FORCE
+        }
+    }
+
     record ValidateConstraint(String name) implements AlterAction {}
 
     record SetOptions(List<Option> options) implements AlterAction {}

@@ -109,6 +109,8 @@ public sealed interface Ddl extends Statement {
 
     record OfTrigger(TriggerCommand command) implements Ddl {}
 
+    record OfPolicy(PolicyCommand command) implements Ddl {}
+
     record OfRoutine(RoutineCommand command) implements Ddl {}
 
     record AttachIndex(QualifiedName parent, QualifiedName child) implements Ddl {}

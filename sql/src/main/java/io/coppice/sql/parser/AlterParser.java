@@ -111,7 +111,7 @@ record AlterParser(Tokens in) {
         return new Ddl.Comment(kind, new DropParser(in).name(kind), null, commentText());
     }
 
-    private @Nullable String commentText() {
+    @Nullable String commentText() {
         in.expect("is");
         return in.accept("null") ? null : in.string();
     }
@@ -141,6 +141,12 @@ record AlterParser(Tokens in) {
         if ((in.at("enable") || in.at("disable"))
                 && (in.peek(1).is("trigger") || in.peek(2).is("trigger"))) {
             return switchTriggers();
+        }
+        if (in.at("enable", "row")
+                || in.at("disable", "row")
+                || in.at("force")
+                || in.at("no", "force")) {
+            return switchRowSecurity();
         }
         if (in.accept("alter", "constraint")) {
             return alterConstraint();
@@ -227,6 +233,13 @@ record AlterParser(Tokens in) {
                     "constraints cannot be altered to be NOT VALID");
         }
         return new AlterAction.AlterConstraint(name, attributes.deferral());
+    }
+
+    private AlterAction switchRowSecurity() {
+        AlterAction.SwitchRowSecurity.Change change =
+                in.expectWords(AlterAction.SwitchRowSecurity.Change.class);
+        in.expect("row", "level", "security");
+        return new AlterAction.SwitchRowSecurity(change);
     }
 
     private AlterAction switchTriggers() {

@@ -7,6 +7,7 @@ import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Option;
+import io.coppice.sql.ast.PolicyCommand;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.Statement;
@@ -37,6 +38,10 @@ record StatementParser(Tokens in) {
         TriggerCommand trigger = new TriggerParser(in).command();
         if (trigger != null) {
             return new Ddl.OfTrigger(trigger);
+        }
+        PolicyCommand policy = new PolicyParser(in).command();
+        if (policy != null) {
+            return new Ddl.OfPolicy(policy);
         }
         String word = in.at(Token.Kind.WORD) ? in.peek().text() : "";
         return switch (word) {

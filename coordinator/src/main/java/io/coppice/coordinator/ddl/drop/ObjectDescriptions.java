@@ -37,6 +37,11 @@ public record ObjectDescriptions(Naming naming) {
                                     + of(entry);
             case TRIGGER ->
                     "trigger " + ((Table) entry).trigger(object.oid()).name() + " on " + of(entry);
+            case POLICY ->
+                    "policy "
+                            + ((Table) entry).rowSecurity().policy(object.oid()).name()
+                            + " on "
+                            + of(entry);
             case INDEX -> of(((Table) entry).index(object.oid()).noun(), object.oid());
         };
     }

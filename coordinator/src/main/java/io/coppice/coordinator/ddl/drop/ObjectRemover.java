@@ -70,6 +70,7 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
             }
             table.indexes().forEach(index -> context.editor().drop(index.oid()));
             table.constraints().forEach(constraint -> context.editor().drop(constraint.oid()));
+            table.rowSecurity().policies().forEach(policy -> context.editor().drop(policy.oid()));
         }
         if (context.catalog().find(oid).orElse(null) instanceof Domain domain) {
             domain.constraints().forEach(rule -> context.editor().drop(rule.oid()));
@@ -104,6 +105,12 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                     context.edit(
                             table.oid(),
                             draft -> draft.triggers.removeIf(each -> each.oid() == part.oid()));
+            case POLICY -> {
+                context.edit(
+                        table.oid(),
+                        draft -> draft.rowSecurity = draft.rowSecurity.without(part.oid()));
+                context.editor().drop(part.oid());
+            }
             case ENTRY -> throw new IllegalArgumentException("not a part: " + part);
         }
     }

@@ -37,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 public record ViewCommands(DdlContext context) {
     public void create(Ddl.CreateView statement) {
         StatementDescription query =
-                Planner.describe(statement.query(), List.of(), context.planning());
+                Planner.describe(
+                        statement.query(), List.of(), context.planning().withoutRowSecurity());
         if (query.writes() || !query.parameterTypes().isEmpty()) {
             throw SqlError.unsupported("a view that has parameters, or changes or locks rows,");
         }

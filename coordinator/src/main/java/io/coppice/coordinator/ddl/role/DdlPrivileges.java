@@ -48,12 +48,14 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
             }
             case Ddl.CreateView create -> {
                 StatementDescription query =
-                        Planner.describe(create.query(), List.of(), context.planning());
+                        Planner.describe(
+                                create.query(), List.of(), context.planning().withoutRowSecurity());
                 rights.require(
                         Lists.filter(query.needs(), need -> need.privilege() == Privilege.USAGE));
             }
             case Ddl.OfRoutine _,
                     Ddl.OfTrigger _,
+                    Ddl.OfPolicy _,
                     Ddl.CreateSequence _,
                     Ddl.CreateEnum _,
                     Ddl.CreateComposite _,

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
@@ -14,9 +15,11 @@ import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Securable;
 import io.coppice.catalog.model.Sequence;
+import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.drop.DropCascade;
+import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -173,6 +176,7 @@ public record OwnerCommands(DdlContext context) {
                         .toList();
         new DropCascade(context, statement.cascade()).drop(owned);
         new MembershipCommands(context).revokeGrantedBy(roles);
+        Lists.only(objects().toList(), Table.class).forEach(table -> leavePolicies(table, roles));
         for (Entry object : objects().toList()) {
             Access access = context.catalog().access(object.oid());
             if (!roles.contains(access.owner()) && access.roles().anyMatch(roles::contains)) {
@@ -195,6 +199,23 @@ public record OwnerCommands(DdlContext context) {
                             each -> outlives(each, roles, containers, creator));
             if (kept.size() < creator.defaultGrants().size()) {
                 new Roles(context).put(creator.withDefaultGrants(kept));
+            }
+        }
+    }
+
+    /// A policy that is left without a role goes.
+    private void leavePolicies(Table table, Set<Long> roles) {
+        for (Policy policy : table.rowSecurity().policies()) {
+            List<Long> kept = Lists.filter(policy.roles(), role -> !roles.contains(role));
+            if (kept.isEmpty()) {
+                new DropCascade(context, false)
+                        .drop(List.of(ObjectAddress.policy(table.oid(), policy.oid())));
+            } else if (kept.size() < policy.roles().size()) {
+                context.lock(table.oid(), TableLock.ACCESS_EXCLUSIVE);
+                context.edit(
+                        table.oid(),
+                        draft ->
+                                draft.rowSecurity = draft.rowSecurity.with(policy.withRoles(kept)));
             }
         }
     }

@@ -8,10 +8,12 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Role.Attribute;
+import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.login.ScramVerifier;
 import io.coppice.coordinator.settings.Settings;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
@@ -200,7 +202,19 @@ public record RoleCommands(DdlContext context) {
                 catalog.all(Role.class).stream()
                         .flatMap(creator -> defaultsNaming(creator, role, catalog));
         Stream<String> memberships = new MembershipCommands(context).describeGrantedBy(role);
-        return Stream.of(objects, defaults, memberships).flatMap(ties -> ties).distinct().toList();
+        Stream<String> policies =
+                Lists.only(catalog.dependentsOf(role), Table.class).stream()
+                        .flatMap(table -> policiesNaming(table, role));
+        return Stream.of(objects, policies, defaults, memberships)
+                .flatMap(ties -> ties)
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<String> policiesNaming(Table table, long role) {
+        return table.rowSecurity().policies().stream()
+                .filter(policy -> policy.roles().contains(role))
+                .map(policy -> "target of policy " + policy.name() + " on table " + table.name());
     }
 
     private static Stream<String> defaultsNaming(Role creator, long role, Catalog catalog) {

@@ -8,7 +8,7 @@ import io.coppice.planner.access.Identity;
 import io.coppice.sql.ast.RoleName;
 
 /// Finds the roles that a statement names, and stores them when they change.
-record Roles(DdlContext context) {
+public record Roles(DdlContext context) {
     /// In the place of a schema's oid, for the lock that all changes of roles share.
     static final long NO_CONTAINER = -1;
 
@@ -28,7 +28,7 @@ record Roles(DdlContext context) {
                                 .oid());
     }
 
-    long grantee(RoleName name) {
+    public long grantee(RoleName name) {
         return name.isPublic() ? Role.PUBLIC : find(name).oid();
     }
 

@@ -5,12 +5,14 @@ import io.coppice.catalog.print.Naming;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.Planner;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /// Runs the statements that DDL needs for reading and copying rows.
 public record InternalQueries(DdlContext context) {
@@ -21,8 +23,17 @@ public record InternalQueries(DdlContext context) {
 
     /// Runs a statement as a step of its own, and returns the number of its rows.
     public long run(Plannable statement, BatchSink rows) {
+        return run(() -> Planner.planInternal(statement, context.planning()), rows);
+    }
+
+    /// The same for one that holds a user's query, which sees only the rows that policies allow.
+    public long runForUser(Plannable statement) {
+        return run(() -> Planner.plan(statement, List.of(), context.planning()), _ -> true);
+    }
+
+    private long run(Supplier<PlannedStatement> plan, BatchSink rows) {
         context.scope().advance();
-        long count = context.host().run(Planner.planInternal(statement, context.planning()), rows);
+        long count = context.host().run(plan.get(), rows);
         context.scope().advance();
         return count;
     }

@@ -98,7 +98,8 @@ public record TableRewriter(DdlContext context) {
                 next.columns().stream().filter(column -> values.apply(column) != null).toList();
         List<Expression> items =
                 given.stream().map(column -> requireNonNull(values.apply(column))).toList();
-        insert(scratch, given, Query.selecting(items, from(old)));
+        new InternalQueries(context)
+                .run(insertion(scratch, given, Query.selecting(items, from(old))), _ -> true);
         context.editor().drop(oid);
     }
 
@@ -109,20 +110,22 @@ public record TableRewriter(DdlContext context) {
                 : Column.of(column.id(), column.name(), column.type());
     }
 
-    public long insert(Table table, List<Column> columns, Query source) {
+    /// Adds the rows of a user's query, and returns their number.
+    public long insert(Table table, Query source) {
+        return new InternalQueries(context).runForUser(insertion(table, table.columns(), source));
+    }
+
+    private Plannable insertion(Table table, List<Column> columns, Query source) {
         List<ColumnTarget> names =
                 Lists.map(columns, column -> ColumnTarget.whole(new Name(column.name(), 0)));
-        return new InternalQueries(context)
-                .run(
-                        new Plannable.Insert(
-                                With.NONE,
-                                from(table),
-                                names,
-                                Plannable.Overriding.NOTHING,
-                                source,
-                                null,
-                                List.of()),
-                        _ -> true);
+        return new Plannable.Insert(
+                With.NONE,
+                from(table),
+                names,
+                Plannable.Overriding.NOTHING,
+                source,
+                null,
+                List.of());
     }
 
     private FromItem.Table from(Table table) {

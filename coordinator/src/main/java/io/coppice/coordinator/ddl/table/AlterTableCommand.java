@@ -152,6 +152,7 @@ public final class AlterTableCommand {
                     AlterAction.Tune _,
                     AlterAction.SetLogged _,
                     AlterAction.AlterConstraint _,
+                    AlterAction.SwitchRowSecurity _,
                     AlterAction.SwitchTriggers _,
                     AlterAction.RenameConstraint _,
                     AlterAction.ValidateConstraint _,
@@ -203,6 +204,8 @@ public final class AlterTableCommand {
                     new ForeignKeyCommands(context).alter(oid, change);
             case AlterAction.SwitchTriggers change ->
                     new TriggerSwitch(context).apply(oid, change, only);
+            case AlterAction.SwitchRowSecurity change ->
+                    new PolicyCommands(context).apply(oid, change);
             case AlterAction.ValidateConstraint(var name) -> constraints.validate(oid, name);
             case AlterAction.SetOptions(var options) ->
                     new TableOptions(context).set(oid, options, only);

@@ -114,9 +114,7 @@ public record CreateTableCommand(DdlContext context) {
                 context.edit(
                         created.get(),
                         draft -> draft.name = TableRewriter.scratchName(created.get()));
-        long rows =
-                new TableRewriter(context)
-                        .insert(hidden, hidden.columns(), statement.query().node());
+        long rows = new TableRewriter(context).insert(hidden, statement.query().node());
         context.edit(created.get(), draft -> draft.name = name);
         return "SELECT " + rows;
     }

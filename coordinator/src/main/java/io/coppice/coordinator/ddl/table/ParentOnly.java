@@ -63,6 +63,7 @@ record ParentOnly(DdlContext context, Table table) {
                     AlterAction.SetLogged _,
                     AlterAction.AlterConstraint _,
                     AlterAction.SwitchTriggers _,
+                    AlterAction.SwitchRowSecurity _,
                     AlterAction.DropConstraint _,
                     AlterAction.AddKeyUsingIndex _,
                     AlterAction.SetOptions _,

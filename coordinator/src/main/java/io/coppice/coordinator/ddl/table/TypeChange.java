@@ -127,6 +127,11 @@ record TypeChange(DdlContext context) {
             }
             for (Dependency edge :
                     context.catalog().dependencies().to(ObjectAddress.column(member.oid(), id))) {
+                if (edge.dependent().kind() == ObjectAddress.Kind.POLICY) {
+                    throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot alter type of a column used in a policy definition");
+                }
                 if (edge.dependent().kind() == ObjectAddress.Kind.TRIGGER) {
                     throw SqlError.of(
                             SqlState.FEATURE_NOT_SUPPORTED,

@@ -33,6 +33,10 @@ public record Definitions(NameScope view) {
         return printer(pretty).print(stored) + ";";
     }
 
+    public String text(Definition definition, boolean pretty) {
+        return printer(pretty).print(definition, List.of());
+    }
+
     public String defaultOf(Column column) {
         return printer(false).print(requireNonNull(column.defaultValue()).definition(), List.of());
     }

@@ -8,9 +8,11 @@ import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Securable;
+import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TypedRelation;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
+import io.coppice.coordinator.system.describe.ObjectNames;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -22,6 +24,7 @@ import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.access.RolePrivileges;
+import io.coppice.sql.parser.Parser;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -296,5 +299,27 @@ public final class PrivilegeFunctions {
     private static SqlError unrecognized(String word) {
         return SqlError.of(
                 SqlState.INVALID_PARAMETER_VALUE, "unrecognized privilege type: \"%s\"", word);
+    }
+
+    @SqlFunction(
+            value = "row_security_active(oid) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static boolean rowSecurityActive(CallSite site, long relation) {
+        SessionView view = SessionView.of(site);
+        return view.catalog().find(relation).orElse(null) instanceof Table table
+                && view.rights().isBoundByPolicies(table);
+    }
+
+    @SqlFunction(
+            value = "row_security_active(text) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static boolean rowSecurityActiveByName(CallSite site, String name) {
+        return rowSecurityActive(
+                site,
+                new ObjectNames(SessionView.of(site)::planning)
+                        .relation(Parser.qualifiedName(name))
+                        .oid());
     }
 }

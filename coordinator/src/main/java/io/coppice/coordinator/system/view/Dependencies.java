@@ -181,6 +181,7 @@ final class Dependencies {
                             CatalogObjects.Attribute.defaultOid(object.entry(), object.columnId()),
                             0);
             case TRIGGER -> new Address(TriggerCatalogs.PG_TRIGGER, object.oid(), 0);
+            case POLICY -> new Address(PolicyCatalogs.PG_POLICY, object.oid(), 0);
             case CONSTRAINT -> new Address(RelationCatalogs.PG_CONSTRAINT, object.oid(), 0);
         };
     }

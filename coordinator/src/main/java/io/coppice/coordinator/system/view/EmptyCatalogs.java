@@ -11,12 +11,6 @@ final class EmptyCatalogs {
     static List<SystemRelation<?>> all() {
         return List.of(
                 empty(
-                        "pg_policies",
-                        12_101,
-                        """
-                        schemaname name, tablename name, policyname name, permissive text,
-                        roles name[], cmd text, qual text, with_check text"""),
-                empty(
                         "pg_rules",
                         12_102,
                         "schemaname name, tablename name, rulename name, definition text"),
@@ -80,12 +74,6 @@ final class EmptyCatalogs {
                         "pg_opfamily",
                         2753,
                         "oid oid, opfmethod oid, opfname name, opfnamespace oid, opfowner oid"),
-                empty(
-                        "pg_policy",
-                        3256,
-                        """
-                        oid oid, polname name, polrelid oid, polcmd char, polpermissive bool,
-                        polroles oid[], polqual text, polwithcheck text"""),
                 empty(
                         "pg_publication",
                         6104,

@@ -11,6 +11,7 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.RowSecurity;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
@@ -134,7 +135,8 @@ public final class RelationCatalogs {
                         (view, row) ->
                                 row.stored() != null
                                         && !view.catalog().partitionsOf(row.stored()).isEmpty())
-                .constant("relrowsecurity bool, relforcerowsecurity bool", false)
+                .column("relrowsecurity bool", row -> rowSecurityOf(row).enabled())
+                .column("relforcerowsecurity bool", row -> rowSecurityOf(row).forced())
                 .constant("relispopulated bool", true)
                 .column("relreplident char", row -> row.table().isPresent() ? 'd' : 'n')
                 .column("relispartition bool", row -> row.parent().isPresent())
@@ -160,6 +162,10 @@ public final class RelationCatalogs {
         return row.namespace().name().startsWith(io.coppice.catalog.model.Schema.TEMPORARY_PREFIX)
                 ? 't'
                 : 'p';
+    }
+
+    private static RowSecurity rowSecurityOf(CatalogObjects.Listed row) {
+        return row.table().map(Table::rowSecurity).orElse(RowSecurity.NONE);
     }
 
     private static int checkCount(Table table) {
@@ -358,6 +364,7 @@ public final class RelationCatalogs {
         listing.domainRules().forEach(each -> catalogs.put(each.rule().oid(), PG_CONSTRAINT));
         Routines.stored(view.planning())
                 .forEach(routine -> catalogs.put(routine.oid(), RoutineCatalogs.PG_PROC));
+        PolicyCatalogs.oids(view).forEach(oid -> catalogs.put(oid, PolicyCatalogs.PG_POLICY));
         Stream<Comments> standard =
                 listing.namespaces()
                         .filter(namespace -> hasStandardComment(namespace, view))
@@ -408,7 +415,7 @@ public final class RelationCatalogs {
                 .column("hasindexes bool", table -> !table.indexes().isEmpty())
                 .constant("hasrules bool", false)
                 .lookup("hastriggers bool", RelationCatalogs::hasTriggers)
-                .constant("rowsecurity bool", false);
+                .column("rowsecurity bool", table -> table.rowSecurity().enabled());
     }
 
     private static SystemRelation<?> viewsView() {

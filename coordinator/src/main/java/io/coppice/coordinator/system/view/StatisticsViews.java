@@ -226,7 +226,8 @@ final class StatisticsViews {
     }
 
     private static Stream<ColumnRow> columnRows(SessionView view, Table table) {
-        if (!view.rights().holds(table.oid(), Privilege.SELECT)) {
+        if (!view.rights().holds(table.oid(), Privilege.SELECT)
+                || view.rights().isBoundByPolicies(table)) {
             return Stream.empty();
         }
         TableStatistics estimates = view.cluster().statistics().of(table);

@@ -26,6 +26,7 @@ public final class SystemCatalog {
                             TypeCatalogs.all(),
                             RoutineCatalogs.all(),
                             TriggerCatalogs.all(),
+                            PolicyCatalogs.all(),
                             ServerCatalogs.all(),
                             RoleCatalogs.all(),
                             List.of(SessionDefaults.relation()),
