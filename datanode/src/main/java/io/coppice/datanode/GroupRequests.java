@@ -17,6 +17,7 @@ import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
+import io.coppice.datanode.validate.ReadValidator;
 import io.coppice.datanode.write.IndexBuilder;
 import io.coppice.datanode.write.Writers;
 import io.coppice.engine.error.SqlError;
@@ -104,6 +105,17 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 request ->
                         groups.get(request.group())
                                 .commitAlone(request.transaction(), request.lease()));
+        obey(
+                CommitMessages.CommitValidated.class,
+                request -> groups.get(request.group()).commitValidated(request));
+        obey(
+                CommitMessages.Validate.class,
+                request ->
+                        new ReadValidator(
+                                        groups.get(request.group()),
+                                        request.check(),
+                                        request.timestamp())
+                                .run());
         obey(
                 CommitMessages.Prepare.class,
                 request -> groups.get(request.group()).prepare(request.participants()));

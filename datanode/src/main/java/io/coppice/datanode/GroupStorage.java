@@ -2,6 +2,7 @@ package io.coppice.datanode;
 
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
@@ -45,8 +46,10 @@ record GroupStorage(Transport transport, ReplicaGroups groups) implements Storag
             Storage.Site site,
             TableRef table,
             List<StoredColumn> columns,
+            RowCondition condition,
             Predicate<ColumnFacts> mayMatch) {
-        return new PinnedShard(access(site), table, site.shardIndex(), columns, mayMatch);
+        return new PinnedShard(
+                access(site), table, site.shardIndex(), columns, condition, mayMatch);
     }
 
     @Override
@@ -60,8 +63,10 @@ record GroupStorage(Transport transport, ReplicaGroups groups) implements Storag
             TableRef table,
             IndexRead read,
             List<StoredColumn> columns,
+            RowCondition condition,
             BatchSink sink) {
-        return new IndexScan(access(site), table, site.shardIndex(), read).run(columns, sink);
+        return new IndexScan(access(site), table, site.shardIndex(), read, condition)
+                .run(columns, sink);
     }
 
     @Override

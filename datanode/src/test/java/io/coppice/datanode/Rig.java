@@ -1,5 +1,7 @@
 package io.coppice.datanode;
 
+import io.coppice.datanode.access.RowCondition;
+
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Index;
@@ -247,6 +249,7 @@ final class Rig implements AutoCloseable {
                     statement + 1,
                     false,
                     false,
+                    false,
                     200,
                     1000,
                     Map.copyOf(joined));
@@ -309,8 +312,7 @@ final class Rig implements AutoCloseable {
                             site(group),
                             table.ref(),
                             wholeIndex(IndexLookup.Order.FORWARD, false),
-                            List.of(ID.getFirst(), StoredColumn.ROW_ID),
-                            batch ->
+                            List.of(ID.getFirst(), StoredColumn.ROW_ID), RowCondition.ANY, batch ->
                                     doomed.add(
                                             Batch.ofRows(
                                                     batch.types(),
@@ -384,9 +386,7 @@ final class Rig implements AutoCloseable {
                     .lookup(
                             site(group),
                             table.ref(),
-                            all,
-                            ID,
-                            batch -> {
+                            all, ID, RowCondition.ANY, batch -> {
                                 IntStream.range(0, batch.size())
                                         .forEach(
                                                 row ->
@@ -402,7 +402,7 @@ final class Rig implements AutoCloseable {
                     facts ->
                             (Long) facts.summary(0).min() <= wanted
                                     && wanted <= (Long) facts.summary(0).max();
-            try (ShardView shard = storage(group).pin(site(group), table.ref(), ID, mayMatch)) {
+            try (ShardView shard = storage(group).pin(site(group), table.ref(), ID, RowCondition.ANY, mayMatch)) {
                 return shard.buffered().stream()
                         .map(BufferView::visibleRows)
                         .flatMap(

@@ -1,8 +1,10 @@
 package io.coppice.cluster.commit;
 
+import io.coppice.transport.Address;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import java.util.List;
+import java.util.Map;
 
 /// The messages that end a transaction. One that wrote in a single group sends [CommitAlone]; others:
 ///
@@ -23,6 +25,18 @@ public final class CommitMessages {
     /// @param lease under which its coordinator granted its locks, or zero if it has none
     public record CommitAlone(int group, TransactionId transaction, long lease)
             implements Request<Done> {}
+
+    /// [CommitAlone] for a serializable transaction. Before the entry is logged, this group validates its reads and
+    /// sends [Validate] to the others.
+    ///
+    /// @param readers the leaders of the groups in which it has only read
+    public record CommitValidated(
+            int group, ReadCheck check, long lease, Map<Integer, Address> readers)
+            implements Request<Done> {}
+
+    /// Fails with 40001 unless what a transaction has read in a group is the same at its commit timestamp. Across
+    /// groups, it comes between the timestamp and [Decide].
+    public record Validate(int group, ReadCheck check, long timestamp) implements Request<Done> {}
 
     public record Prepare(int group, CommitParticipants participants) implements Request<Done> {}
 

@@ -10,6 +10,7 @@ import java.util.Map;
 /// @param statement it sees its transaction's writes with lower numbers, and writes under this one
 /// @param followUp the number for the writes that foreign keys add; inner statements lie between
 /// @param repeatable whether a newer version of a row is an error, not a reason to start again
+/// @param serializable whether its reads are recorded, for which it has joined each group that it reads
 /// @param overlaps whether an upsert may meet rows of another write under way, which have no entries for
 ///     their global keys yet
 /// @param lockTimeoutMillis zero to wait for ever
@@ -22,6 +23,7 @@ public record TransactionHandle(
         int statement,
         int followUp,
         boolean repeatable,
+        boolean serializable,
         boolean overlaps,
         long lockTimeoutMillis,
         long deadlockTimeoutMillis,
@@ -45,6 +47,7 @@ public record TransactionHandle(
                 number,
                 next,
                 repeatable,
+                serializable,
                 overlaps,
                 lockTimeoutMillis,
                 deadlockTimeoutMillis,

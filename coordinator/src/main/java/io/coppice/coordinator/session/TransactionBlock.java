@@ -334,9 +334,7 @@ final class TransactionBlock implements Settings.TransactionModes {
 
     /// READ UNCOMMITTED is READ COMMITTED, as in PostgreSQL.
     private static Isolation isolation(String name) {
-        return name.equals("repeatable read")
-                ? Isolation.REPEATABLE_READ
-                : Isolation.READ_COMMITTED;
+        return switch (name) { case "serializable" -> Isolation.SERIALIZABLE; case "repeatable read" -> Isolation.REPEATABLE_READ; default -> Isolation.READ_COMMITTED; };
     }
 
     /// Empty between transactions.

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.client.ClusterClient;
+import io.coppice.cluster.commit.ReadCheck;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.coordinator.cluster.Snapshot;
@@ -58,6 +59,7 @@ final class ClientTransaction implements Transaction {
     private final List<Consumer<StatementScope>> lastSteps = new ArrayList<>();
     private final Set<Long> written = ConcurrentHashMap.newKeySet();
     private final Set<Long> rerouted = ConcurrentHashMap.newKeySet();
+    private final SerialReads serialReads = new SerialReads();
     private Isolation isolation;
     private volatile boolean readOnly;
     private volatile DeferredChecks deferred = DeferredChecks.NONE;
@@ -218,7 +220,42 @@ final class ClientTransaction implements Transaction {
     /// It counts as running from here on, so that recovery leaves its locks alone.
     Address join(int group) {
         node.running().add(id);
+        noteWriting();
         return participants.join(group);
+    }
+
+    Address joinToRead(int group) {
+        node.running().add(id);
+        return participants.joinToRead(group);
+    }
+
+    private void noteWriting() {
+        if (!readOnly) {
+            serialReads.noteWriting();
+        }
+    }
+
+    /// One that can never commit a write takes its place in the serial order at its snapshot, and needs no check.
+    synchronized boolean recordsReads() {
+        return isolation == Isolation.SERIALIZABLE
+                && (!readOnly
+                        || serialReads.mayHaveWritten()
+                        || edits.size() > 0
+                        || Lists.any(savepoints, savepoint -> !savepoint.readOnly()));
+    }
+
+    /// The snapshot's catalog comes first, since the transaction still sees the partitions that were detached later.
+    synchronized void noteReadPartitioned(long oid, Catalog committed) {
+        if (fixed != null) {
+            serialReads.notePartitioned(oid, fixed.catalog());
+        }
+        serialReads.notePartitioned(oid, committed);
+    }
+
+    private synchronized @Nullable ReadCheck readCheck() {
+        return isolation == Isolation.SERIALIZABLE && fixed != null
+                ? serialReads.check(id, fixed.timestamp())
+                : null;
     }
 
     /// [#join] by a request that the caller will send.
@@ -227,6 +264,7 @@ final class ClientTransaction implements Transaction {
             @Override
             public void beforeSending() {
                 node.running().add(id);
+                noteWriting();
                 participants.add(group, leader);
             }
 
@@ -282,7 +320,7 @@ final class ClientTransaction implements Transaction {
     /// The timestamp to read at, given the statement's own snapshot.
     synchronized long readAt(Snapshot ofStatement) {
         hasRead = true;
-        if (isolation == Isolation.REPEATABLE_READ && fixed == null) {
+        if (isolation.keepsSnapshot() && fixed == null) {
             fixed = ofStatement.share();
         }
         return (fixed != null ? fixed : ofStatement).timestamp();
@@ -435,7 +473,7 @@ final class ClientTransaction implements Transaction {
             }
             long lease = lease();
             node.locks().requireLease(lease);
-            participants.commit(definitions, lease);
+            participants.commit(definitions, lease, readCheck());
         } catch (RuntimeException | Error e) {
             rollback();
             throw e;
@@ -480,6 +518,7 @@ final class ClientTransaction implements Transaction {
 
     private void end() {
         ended = true;
+        participants.releaseReaders();
         forgetSnapshot();
         node.running().remove(id);
         releaseLocksFrom(0);

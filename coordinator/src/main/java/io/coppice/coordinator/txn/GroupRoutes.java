@@ -43,6 +43,9 @@ final class GroupRoutes {
             attempt.noteWriting();
             return transaction.join(group);
         }
+        if (attempt.recordsReads()) {
+            return transaction.joinToRead(group);
+        }
         Address joined = transaction.participants().leaders().get(group);
         return joined != null ? joined : cluster.client().leaderOf(group);
     }
@@ -54,7 +57,7 @@ final class GroupRoutes {
                 optimistic
                         && writes
                         && guess != null
-                        && !participants.leaders().containsKey(group)
+                        && !participants.hasJoined(group)
                         && cluster.transport().isConnected(guess);
         PlanShape shape =
                 couldJoin || attempt.snapshot().isBorrowed()
@@ -89,7 +92,8 @@ final class GroupRoutes {
                 delegates,
                 attempt.statement(),
                 transaction.upcomingStatement(),
-                transaction.isolation() == Isolation.REPEATABLE_READ,
+                transaction.isolation().keepsSnapshot(),
+                attempt.recordsReads(),
                 attempt.admission().overlaps(),
                 timeouts.lockMillis(),
                 timeouts.deadlockMillis(),

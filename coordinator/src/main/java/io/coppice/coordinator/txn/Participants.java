@@ -9,9 +9,11 @@ import io.coppice.cluster.commit.CommitMessages;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.Outcome;
+import io.coppice.cluster.commit.ReadCheck;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.recovery.CommitRecovery;
 import io.coppice.cluster.shard.ShardMessages;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.transport.Address;
@@ -23,6 +25,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -46,6 +49,9 @@ final class Participants {
     private final TransactionId id;
     private volatile SortedMap<Integer, Address> leaders = Collections.emptySortedMap();
 
+    /// The groups in which a serializable transaction has only read. They log nothing for it.
+    private volatile Map<Integer, Address> readers = Map.of();
+
     Participants(ClusterClient client, CatalogLease catalogLease, TransactionId id) {
         this.client = client;
         this.catalogLease = catalogLease;
@@ -59,10 +65,55 @@ final class Participants {
     synchronized Address join(int group) {
         Address leader = leaders.get(group);
         if (leader == null) {
-            leader = client.ask(group, new ShardMessages.Join(group, id), true).leader();
+            // Joining twice could hide that a leader has lost what was read.
+            leader = readers.containsKey(group) ? stopReading(group) : askToJoin(group);
             leaders = leadersWith(group, leader);
         }
         return leader;
+    }
+
+    synchronized Address joinToRead(int group) {
+        Address leader = leaders.getOrDefault(group, readers.get(group));
+        if (leader == null) {
+            leader = askToJoin(group);
+            Map<Integer, Address> more = new TreeMap<>(readers);
+            more.put(group, leader);
+            readers = more;
+        }
+        return leader;
+    }
+
+    boolean hasJoined(int group) {
+        return leaders.containsKey(group) || readers.containsKey(group);
+    }
+
+    private Address askToJoin(int group) {
+        return client.ask(group, new ShardMessages.Join(group, id), true).leader();
+    }
+
+    private Address stopReading(int group) {
+        Map<Integer, Address> fewer = new TreeMap<>(readers);
+        Address leader = requireNonNull(fewer.remove(group));
+        readers = fewer;
+        return leader;
+    }
+
+    /// Lets the groups that were only read forget the transaction. Nobody waits for that.
+    void releaseReaders() {
+        readers.forEach(
+                (group, leader) ->
+                        client.scheduler()
+                                .execute(
+                                        () ->
+                                                attempt(
+                                                        () ->
+                                                                client.transport()
+                                                                        .call(
+                                                                                leader,
+                                                                                new CommitMessages
+                                                                                        .Abandon(
+                                                                                        group,
+                                                                                        id)))));
     }
 
     SortedMap<Integer, Address> leadersWith(int group, Address leader) {
@@ -86,7 +137,9 @@ final class Participants {
     /// Sends a request to the node that holds the transaction's part in a group.
     <R> R call(int group, Request<R> request) {
         try {
-            return client.transport().call(requireNonNull(leaders.get(group)), request);
+            Address leader = leaders.get(group);
+            return client.transport()
+                    .call(requireNonNull(leader != null ? leader : readers.get(group)), request);
         } catch (SqlError e) {
             throw ClusterClient.wasNotCarriedOut(e) ? lost(e) : e;
         }
@@ -151,27 +204,33 @@ final class Participants {
     /// See [CommitMessages] for the protocol.
     ///
     /// @param lease see [ClusterClient#commitTimestamp]
-    void commit(List<CatalogMessages.Change> definitions, long lease) {
+    /// @param check null unless the transaction is serializable
+    void commit(List<CatalogMessages.Change> definitions, long lease, @Nullable ReadCheck check) {
         if (!definitions.isEmpty() || leaders.size() > 1) {
-            commitInTwoPhases(definitions, lease);
+            commitInTwoPhases(definitions, lease, check);
         } else if (!leaders.isEmpty()) {
+            int group = leaders.firstKey();
             try {
                 call(
-                        leaders.firstKey(),
-                        new CommitMessages.CommitAlone(leaders.firstKey(), id, lease));
+                        group,
+                        check == null
+                                ? new CommitMessages.CommitAlone(group, id, lease)
+                                : new CommitMessages.CommitValidated(group, check, lease, readers));
             } catch (SqlError e) {
                 throw ClusterClient.mayHaveBeenCarriedOut(e) ? unknown(e.getMessage()) : e;
             }
         }
     }
 
-    private void commitInTwoPhases(List<CatalogMessages.Change> definitions, long lease) {
+    private void commitInTwoPhases(
+            List<CatalogMessages.Change> definitions, long lease, @Nullable ReadCheck check) {
         Stream<Integer> catalog =
                 definitions.isEmpty() ? Stream.empty() : Stream.of(Topology.CATALOG_GROUP);
         CommitParticipants participants =
                 new CommitParticipants(
                         id, Stream.concat(catalog, leaders.keySet().stream()).toList());
-        Decision proposal = new Decision(participants, prepare(participants, definitions, lease));
+        Decision proposal =
+                new Decision(participants, prepare(participants, definitions, lease, check));
         Decision decision = new Decision(participants, decide(proposal));
         if (definitions.isEmpty()) {
             client.scheduler().execute(() -> finish(decision));
@@ -188,7 +247,10 @@ final class Participants {
 
     /// Returns the outcome to propose.
     private Outcome prepare(
-            CommitParticipants participants, List<CatalogMessages.Change> definitions, long lease) {
+            CommitParticipants participants,
+            List<CatalogMessages.Change> definitions,
+            long lease,
+            @Nullable ReadCheck check) {
         try {
             if (!definitions.isEmpty()) {
                 client.call(
@@ -197,7 +259,13 @@ final class Participants {
                 catalogLease.announce();
             }
             callAll(leaders.keySet(), group -> new CommitMessages.Prepare(group, participants));
-            return new Outcome(client.commitTimestamp(id.coordinator(), lease));
+            long timestamp = client.commitTimestamp(id.coordinator(), lease);
+            if (check != null) {
+                callAll(
+                        Lists.concat(leaders.keySet(), readers.keySet()),
+                        group -> new CommitMessages.Validate(group, check, timestamp));
+            }
+            return new Outcome(timestamp);
         } catch (RuntimeException | Error e) {
             // Only this coordinator can propose a commit, so the abort needs no decision first.
             Decision abort = new Decision(participants, Outcome.ABORTED);

@@ -43,8 +43,11 @@ final class PlanAdmission {
 
     /// A snapshot that lasts may yet read the other partitions, so none of them may be detached meanwhile.
     private void lockParent(long oid) {
-        if (transaction.isolation() == Isolation.REPEATABLE_READ) {
+        if (transaction.isolation().keepsSnapshot()) {
             attempt.lock(oid, TableLock.ACCESS_SHARE, false);
+            if (attempt.recordsReads()) {
+                transaction.noteReadPartitioned(oid, attempt.committed());
+            }
         } else {
             attempt.lockOnly(oid, TableLock.ACCESS_SHARE, false);
         }

@@ -276,6 +276,16 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
         return readsLatest ? snapshot.own().timestamp() : transaction.readAt(snapshot.own());
     }
 
+    /// DDL that reads the newest rows has locked their table instead.
+    boolean recordsReads() {
+        return !readsLatest && transaction.recordsReads();
+    }
+
+    /// The catalog without the transaction's own DDL.
+    Catalog committed() {
+        return committed;
+    }
+
     void readLatest() {
         snapshot.renew();
         readsLatest = true;

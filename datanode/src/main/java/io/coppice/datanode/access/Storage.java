@@ -33,9 +33,14 @@ public interface Storage {
     /// Waits for the commits under way on the shard, then pins its rows as the statement sees them.
     ///
     /// @param columns those that will be read
+    /// @param condition which the caller applies. Under SERIALIZABLE, other rows do not count as read
     /// @param mayMatch false only if none of some rows is wanted, so that their commit does not matter
     ShardView pin(
-            Site site, TableRef table, List<StoredColumn> columns, Predicate<ColumnFacts> mayMatch);
+            Site site,
+            TableRef table,
+            List<StoredColumn> columns,
+            RowCondition condition,
+            Predicate<ColumnFacts> mayMatch);
 
     /// Chooses the rows that no open transaction but the site's own holds against a lock.
     Selector unlocked(Site site, WriteAction.LockRows lock);
@@ -43,9 +48,15 @@ public interface Storage {
     /// Gives the rows that an index finds, waiting only for commits that touch them.
     ///
     /// @param columns may include `ROW_ID`
+    /// @param condition see [#pin]
     /// @return false if the sink wanted no more
     boolean lookup(
-            Site site, TableRef table, IndexRead read, List<StoredColumn> columns, BatchSink sink);
+            Site site,
+            TableRef table,
+            IndexRead read,
+            List<StoredColumn> columns,
+            RowCondition condition,
+            BatchSink sink);
 
     /// Starts a write, which passes a row to `output` for each row affected.
     ShardWriter write(Site site, WriteAction action, Compiler compiler, BatchSink output);

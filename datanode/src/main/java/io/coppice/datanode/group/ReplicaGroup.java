@@ -5,6 +5,7 @@ import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.cluster.client.Scheduler;
+import io.coppice.cluster.commit.CommitMessages;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.Outcome;
@@ -23,12 +24,14 @@ import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.GroupChanges;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.OpenTransaction;
+import io.coppice.datanode.validate.ReadValidator;
 import io.coppice.engine.error.SqlError;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -173,12 +176,28 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
     ///
     /// @param lease see [ClusterClient#commitTimestamp]
     public void commitAlone(TransactionId id, long lease) {
+        commitAlone(id, lease, null);
+    }
+
+    public void commitValidated(CommitMessages.CommitValidated request) {
+        commitAlone(request.check().transaction(), request.lease(), request);
+    }
+
+    private void commitAlone(
+            TransactionId id, long lease, CommitMessages.@Nullable CommitValidated validated) {
         OpenTransaction transaction = state.require(id, serve());
         try {
             GroupChanges changes = markCommitting(transaction, false);
-            if (!changes.isEmpty()) {
+            if (changes.isEmpty()) {
+                if (validated != null && transaction.reads().hasLookedPastSnapshot()) {
+                    validate(validated, cluster.now().timestamp());
+                }
+            } else {
                 long timestamp = cluster.commitTimestamp(id.coordinator(), lease);
                 transaction.commitsAloneAt(timestamp);
+                if (validated != null) {
+                    validate(validated, timestamp);
+                }
                 submit(
                         transaction,
                         changes,
@@ -186,6 +205,25 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
             }
         } finally {
             state.endOpen(id);
+        }
+    }
+
+    private void validate(CommitMessages.CommitValidated request, long timestamp) {
+        try {
+            new ReadValidator(this, request.check(), timestamp).run();
+            request.readers()
+                    .forEach(
+                            (group, leader) ->
+                                    cluster.transport()
+                                            .call(
+                                                    leader,
+                                                    new CommitMessages.Validate(
+                                                            group, request.check(), timestamp)));
+        } catch (SqlError e) {
+            // Nothing has been logged, so the outcome is not in doubt.
+            throw ClusterClient.wasNotCarriedOut(e) || ClusterClient.mayHaveBeenCarriedOut(e)
+                    ? OpenTransaction.lost()
+                    : e;
         }
     }
 

@@ -1,6 +1,7 @@
 package io.coppice.datanode.read;
 
 import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.rows.IndexLayout;
 import io.coppice.datanode.rows.KeyCursor;
@@ -9,6 +10,7 @@ import io.coppice.datanode.rows.StoredRow;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardRead;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.IndexLookup;
@@ -27,6 +29,9 @@ public final class IndexScan {
     /// Batches start small, so that a LIMIT fetches few rows, and double from there.
     private static final int FIRST_BATCH_ROWS = 16;
 
+    /// A scan in order that stops within batches of this size has read only the start of its range.
+    private static final int LAST_BATCH_RECORDED_ALONE = 256;
+
     /// Rows are decoded fastest in the order in which they are stored.
     private static final Comparator<Version> STORAGE_ORDER =
             Comparator.comparingLong(IndexScan::fileOf)
@@ -34,18 +39,26 @@ public final class IndexScan {
                             version -> version instanceof StoredRow stored ? stored.position() : 0);
 
     private final GroupAccess access;
+    private final RowCondition condition;
 
     private final Shard shard;
     private final IndexLayout index;
     private final IndexRead read;
     private final List<KeyRange> ranges;
     private final boolean wholeKeys;
+    private boolean recordedAll;
 
-    public IndexScan(GroupAccess access, TableRef table, int shardIndex, IndexRead read) {
+    public IndexScan(
+            GroupAccess access,
+            TableRef table,
+            int shardIndex,
+            IndexRead read,
+            RowCondition condition) {
         TableVersion definition = access.definition(table, false);
         this.access = access;
 
         this.read = read;
+        this.condition = condition;
         shard = definition.shardAt(shardIndex);
         index = definition.layout().btree(read.index());
         wholeKeys =
@@ -57,7 +70,14 @@ public final class IndexScan {
 
     /// @return false if the sink wanted no more
     public boolean run(List<StoredColumn> columns, BatchSink sink) {
-        if (!read.skipsLocked() || ranges.size() != 1 || wholeKeys || access.handle().catchesUp()) {
+        if (read.order() == IndexLookup.Order.ANY || ranges.size() != 1 || wholeKeys) {
+            recordAll(columns);
+        }
+        if (!read.skipsLocked()
+                || ranges.size() != 1
+                || wholeKeys
+                || access.handle().catchesUp()
+                || access.recordsReads()) {
             return awaitAndRead(ranges, columns, sink);
         }
         BypassedCommits commits = new BypassedCommits(index, ranges.getFirst(), isBackward());
@@ -99,6 +119,7 @@ public final class IndexScan {
                 for (KeyCursor cursor = view.cursor(index, range, read.order()); cursor.next(); ) {
                     Version version = cursor.version();
                     if (wanted.test(version) && found.add(version) && found.size() == batchRows) {
+                        recordThrough(cursor, batchRows, columns);
                         if (!emit.getAsBoolean()) {
                             return false;
                         }
@@ -107,7 +128,30 @@ public final class IndexScan {
                     }
                 }
             }
+            recordAll(columns);
             return found.isEmpty() || emit.getAsBoolean();
+        }
+    }
+
+    private void recordAll(List<StoredColumn> columns) {
+        if (access.recordsReads() && !recordedAll) {
+            recordedAll = true;
+            access.noteRead(shard, ShardRead.ofIndex(index, ranges, columns, condition));
+        }
+    }
+
+    /// Call it before the rows up to the cursor's are shown.
+    private void recordThrough(KeyCursor cursor, int batchRows, List<StoredColumn> columns) {
+        if (batchRows > LAST_BATCH_RECORDED_ALONE) {
+            recordAll(columns);
+        }
+        if (access.recordsReads() && !recordedAll) {
+            KeyRange whole = ranges.getFirst();
+            KeyRange start =
+                    isBackward()
+                            ? new KeyRange(cursor.key().clone(), whole.high(), false)
+                            : new KeyRange(whole.low(), KeyRange.after(cursor.key()), false);
+            access.noteRead(shard, ShardRead.ofIndex(index, List.of(start), columns, condition));
         }
     }
 

@@ -2,6 +2,7 @@ package io.coppice.datanode.read;
 
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.access.BufferView;
+import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.access.SegmentView;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.rows.BufferChunk;
@@ -9,6 +10,7 @@ import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardRead;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.engine.collect.Lists;
@@ -32,10 +34,14 @@ public final class PinnedShard implements ShardView {
             TableRef planned,
             int shardIndex,
             List<StoredColumn> columns,
+            RowCondition condition,
             Predicate<ColumnFacts> mayMatch) {
         TableVersion definition = access.definition(planned, false);
         Shard shard = definition.shardAt(shardIndex);
         this.table = definition.table();
+        if (access.recordsReads()) {
+            access.noteRead(shard, ShardRead.ofScan(columns, condition));
+        }
 
         access.awaitCommitsInSnapshot(shard, commit -> mayChangeResult(commit, columns, mayMatch));
         view = SnapshotView.of(access, shard, columns);

@@ -3,6 +3,7 @@ package io.coppice.datanode.rows;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
 
 /// A set of row ids that remembers which statement added each, so that statements can be undone and
 /// need not see their own additions. Any thread may call it.
@@ -60,6 +61,12 @@ public final class RowIds {
     /// Its first ids, in rising order.
     public synchronized long[] lowest(int most) {
         return all.lowest(most);
+    }
+
+    /// A copy of its ids, in rising order.
+    public LongStream stream() {
+        byte[] bytes = toBytes();
+        return bytes.length == 0 ? LongStream.empty() : IdSet.of(bytes).stream();
     }
 
     public boolean contains(long id) {

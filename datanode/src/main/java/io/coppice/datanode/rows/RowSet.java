@@ -79,6 +79,13 @@ public final class RowSet implements AutoCloseable {
         return Stream.concat(runs().stream().flatMap(Run::versions), buffer.rows().stream());
     }
 
+    /// The versions that were born or have died after one stamp and by another.
+    public Stream<Version> changedBetween(long after, long upTo) {
+        return Stream.concat(
+                runs().stream().flatMap(run -> run.changedBetween(after, upTo)),
+                buffer.rows().stream().filter(row -> row.changedBetween(after, upTo)));
+    }
+
     /// The versions born at a stamp.
     public Stream<Version> bornAt(long stamp) {
         List<BufferedRow> recent = buffer.rowsSince(stamp);

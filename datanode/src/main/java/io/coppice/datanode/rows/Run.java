@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.SegmentColumn;
 import io.coppice.engine.plan.StoredColumn;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,6 +72,26 @@ public final class Run {
     Stream<Version> versions() {
         return IntStream.range(0, segment().rowCount())
                 .mapToObj(position -> new StoredRow(this, position));
+    }
+
+    /// The versions that were born or have died after one stamp and by another.
+    Stream<Version> changedBetween(long after, long upTo) {
+        return IntStream.range(0, segment().chunkCount())
+                .boxed()
+                .flatMap(chunk -> changedIn(chunk, after, upTo));
+    }
+
+    private Stream<Version> changedIn(int chunk, long after, long upTo) {
+        if (Arrays.equals(deletes.deadAt(chunk, after), deletes.deadAt(chunk, upTo))
+                && (newestBirth <= after
+                        || (stamp == STAMP_PER_ROW
+                                && (Long) requireNonNull(births().summary(chunk).max())
+                                        <= after))) {
+            return Stream.empty();
+        }
+        return IntStream.range(0, segment().rowsIn(chunk))
+                .<Version>mapToObj(row -> new StoredRow(this, chunk * Segment.CHUNK_ROWS + row))
+                .filter(version -> version.changedBetween(after, upTo));
     }
 
     long born(int position) {

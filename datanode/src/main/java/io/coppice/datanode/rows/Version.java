@@ -11,4 +11,10 @@ public sealed interface Version permits BufferedRow, StoredRow {
     boolean isDead();
 
     boolean isVisibleAt(long stamp);
+
+    /// Whether it was born or has died after one stamp and by another.
+    default boolean changedBetween(long after, long upTo) {
+        long born = born();
+        return born > after ? born <= upTo : isVisibleAt(after) && !isVisibleAt(upTo);
+    }
 }

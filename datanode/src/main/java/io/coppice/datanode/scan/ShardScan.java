@@ -1,6 +1,7 @@
 package io.coppice.datanode.scan;
 
 import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.access.Storage;
 import io.coppice.engine.exec.Parallel;
@@ -53,13 +54,16 @@ public final class ShardScan {
             if (request.filter().isNeverTrue()) {
                 return true;
             }
+            RowCondition condition =
+                    new RowCondition(request.filter(), task.bindings().environment());
             IndexRead read = IndexRead.of(node, task);
             if (read != null) {
-                return storage.lookup(site, node.table(), read, node.columns(), scan.filtering());
+                return storage.lookup(
+                        site, node.table(), read, node.columns(), condition, scan.filtering());
             }
             ChunkPruner pruner = new ChunkPruner(request, task, counters);
             try (ShardView shard =
-                    storage.pin(site, node.table(), node.columns(), pruner::mayMatch)) {
+                    storage.pin(site, node.table(), node.columns(), condition, pruner::mayMatch)) {
                 return scan.read(pruner.chunksOf(shard), pruner.bufferedChunksOf(shard));
             }
         } finally {

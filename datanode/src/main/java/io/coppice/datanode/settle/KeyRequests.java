@@ -5,6 +5,7 @@ import io.coppice.cluster.client.LeadershipErrors;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.shard.KeyMessages;
 import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.read.IndexScan;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
@@ -111,7 +112,7 @@ public record KeyRequests(Transport transport, IntFunction<GroupAccess.Host> gro
                             .forEach(index -> indexes.add((int) index));
                     return true;
                 };
-        new IndexScan(access, request.keyTable(), request.shardIndex(), read)
+        new IndexScan(access, request.keyTable(), request.shardIndex(), read, RowCondition.ANY)
                 .run(List.of(keyTable.table().columns().get(position).stored()), collect);
         return new KeyMessages.ShardIndexes(indexes);
     }

@@ -7,6 +7,7 @@ import io.coppice.datanode.rows.KeyCursor;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardRead;
 import io.coppice.datanode.write.LockRequest;
 import io.coppice.datanode.write.RowEditor;
 import io.coppice.engine.plan.WriteAction.RowLock;
@@ -31,6 +32,12 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
     static LockedRows find(
             GroupAccess access, RowEditor editor, IndexLayout index, Batch keys, RowLock strength) {
         Shard shard = editor.own().shard();
+        for (int key = 0; access.recordsReads() && key < keys.size(); key++) {
+            KeyRange range = rangeOf(index, keys, key);
+            if (range != null) {
+                access.noteGuardedRead(shard, ShardRead.ofKeys(index, range));
+            }
+        }
         while (true) {
             long commits = shard.commits();
             SnapshotView view = SnapshotView.latest(access, shard);
@@ -86,11 +93,10 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
     private static List<Match> matches(SnapshotView view, IndexLayout index, Batch keys) {
         List<Match> matches = new ArrayList<>();
         for (int key = 0; key < keys.size(); key++) {
-            @Nullable Object[] values = Arrays.copyOf(keys.row(key), index.format().parts().size());
-            if (Arrays.asList(values).contains(null)) {
+            KeyRange range = rangeOf(index, keys, key);
+            if (range == null) {
                 continue;
             }
-            KeyRange range = KeyRange.only(index.format().encode(values));
             for (SnapshotView.Layer layer : view.layers()) {
                 for (KeyCursor cursor : layer.cursors(index, range, false)) {
                     while (cursor.next()) {
@@ -101,6 +107,14 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
             }
         }
         return matches;
+    }
+
+    /// Null if a part of the key is.
+    private static @Nullable KeyRange rangeOf(IndexLayout index, Batch keys, int key) {
+        @Nullable Object[] values = Arrays.copyOf(keys.row(key), index.format().parts().size());
+        return Arrays.asList(values).contains(null)
+                ? null
+                : KeyRange.only(index.format().encode(values));
     }
 
     @Override

@@ -95,6 +95,30 @@ public final class GroupAccess {
         return transaction == null ? null : transaction.findWrites(shard);
     }
 
+    public boolean recordsReads() {
+        return handle.serializable();
+    }
+
+    /// Call it, if [#recordsReads], before anything that was read is shown.
+    public void noteRead(Shard shard, ShardRead read) {
+        note(shard, read, false);
+    }
+
+    /// [#noteRead] for what the statement's own rows or locks will keep as it is.
+    public void noteGuardedRead(Shard shard, ShardRead read) {
+        note(shard, read, true);
+    }
+
+    private void note(Shard shard, ShardRead read, boolean guarded) {
+        OpenTransaction reader =
+                transaction != null ? transaction : state.require(handle.id(), term);
+        // Nobody else can write to a shard that the transaction has made.
+        if (!reader.redefines(shard.layout().table().oid())
+                || shard.equals(state.tables().findShard(shard.id()))) {
+            reader.reads().add(shard, read, guarded);
+        }
+    }
+
     /// The definition that a plan was made for.
     ///
     /// @param writing whether it must still be the newest

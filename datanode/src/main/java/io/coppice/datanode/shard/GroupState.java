@@ -74,7 +74,7 @@ public final class GroupState {
         return !redefiners(table).isEmpty() || tables.hasRetired(table);
     }
 
-    List<OpenTransaction> redefiners(long table) {
+    public List<OpenTransaction> redefiners(long table) {
         return redefining.isEmpty()
                 ? List.of()
                 : redefining.stream().filter(transaction -> transaction.redefines(table)).toList();
@@ -100,6 +100,12 @@ public final class GroupState {
             throw OpenTransaction.lost();
         }
         return transaction;
+    }
+
+    /// [#require] for one that may be prepared by now.
+    public OpenTransaction requireOpenOrPrepared(TransactionId id, long term) {
+        OpenTransaction held = prepared.get(id);
+        return held != null ? held : require(id, term);
     }
 
     void redefine(OpenTransaction transaction, int statement, ShardMessages.Redefinition change) {
@@ -201,6 +207,7 @@ public final class GroupState {
                 shard.change(() -> held.writesTo(shard).restore(change, files));
             }
         }
+        held.takeReadsOf(original);
         held.markCommitting();
         changes.tables().forEach(change -> redefine(held, 1, change));
         prepared.put(id, held);

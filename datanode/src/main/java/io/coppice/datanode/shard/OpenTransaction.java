@@ -16,6 +16,7 @@ import java.util.NavigableMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,12 @@ public final class OpenTransaction {
     /// Ranges of undone statements, each from above its key through its value. An outer statement
     /// lies below those inside it, and goes on when they are undone.
     private final NavigableMap<Integer, Integer> undone = new ConcurrentSkipListMap<>();
+
+    /// Empty until it reads as a serializable transaction. That may be while a shard is held, so it takes no lock.
+private final AtomicReference<@Nullable TransactionReads> reads = new AtomicReference<>();
+
+    /// Whether it was prepared from the log alone, by a replica that had not seen its statements.
+    private volatile boolean readsUnknown;
 
     private volatile boolean committing;
     private volatile boolean closed;
@@ -121,6 +128,19 @@ public final class OpenTransaction {
         return arriving.get(shard);
     }
 
+    public TransactionReads reads() {
+        if (readsUnknown) {
+            throw lost();
+        }
+        return requireNonNull(reads.updateAndGet(known -> known != null ? known : new TransactionReads()));
+    }
+
+    /// @param original what stood for the transaction before it was prepared, if this replica had it
+    void takeReadsOf(@Nullable OpenTransaction original) {
+        readsUnknown = original == null;
+        reads.set(original == null ? null : original.reads.get());
+    }
+
     public LongAdder rowsArrived() {
         return rowsArrived;
     }
@@ -167,6 +187,7 @@ public final class OpenTransaction {
 
     public synchronized void undo(int after, int through, boolean keepLocks) {
         requireOpen(Integer.MAX_VALUE);
+        if (reads.get() != null && !keepLocks) { reads().noteUndone(); }
         undone.merge(after, through, Math::max);
         undone.tailMap(after, false).clear();
         writes.values().forEach(shard -> shard.undoAfter(after, keepLocks));

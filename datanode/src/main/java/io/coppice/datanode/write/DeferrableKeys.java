@@ -42,10 +42,9 @@ public record DeferrableKeys(RowEditor editor, IndexLayout index) {
     }
 
     private UniqueKeys.KeyStatus status(Version row, @Nullable Object[] key) {
+        byte[] encoded = index.format().encode(key);
+        editor.noteLookAt(index, encoded);
         return new UniqueKeys(editor.own())
-                .test(
-                        index,
-                        index.format().encode(key),
-                        other -> !other.isDead() && other.id() != row.id());
+                .test(index, encoded, other -> !other.isDead() && other.id() != row.id());
     }
 }

@@ -144,6 +144,9 @@ final class RowClaims {
                 own.deleted().add(statement, id);
             } else {
                 deletes.add(mine);
+                if (access.recordsReads()) {
+                    own.transaction().reads().noteOwnRowRemoved();
+                }
             }
         }
         return LockResult.TAKEN;

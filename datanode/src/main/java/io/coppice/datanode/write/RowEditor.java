@@ -2,6 +2,8 @@ package io.coppice.datanode.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.datanode.access.RowCondition;
+import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.DeleteBatch;
 import io.coppice.datanode.rows.IndexKeyEncoder;
@@ -16,6 +18,7 @@ import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.OpenTransaction;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardRead;
 import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.shard.WriteMemory;
@@ -108,7 +111,7 @@ public final class RowEditor implements AutoCloseable {
         List<@Nullable Object[]> holders = new ArrayList<>(1);
         untilUnobstructed(
                 () -> {
-                    UniqueKeys.KeyStatus status = uniqueKeys.test(index, key);
+                    UniqueKeys.KeyStatus status = test(index, key);
                     if (status instanceof UniqueKeys.Taken taken) {
                         holders.add(new RowFetcher(layout.columns()).fetch(taken.by()));
                     }
@@ -237,7 +240,35 @@ public final class RowEditor implements AutoCloseable {
 
     UniqueKeys.KeyStatus test(IndexLayout index, BufferedRow row) {
         byte[] key = keyMaker(index).keyOf(row);
-        return key == null ? new UniqueKeys.Free() : uniqueKeys.test(index, key);
+        return key == null ? new UniqueKeys.Free() : test(index, key);
+    }
+
+    private UniqueKeys.KeyStatus test(IndexLayout index, byte[] key) {
+        noteLookAt(index, key);
+        return uniqueKeys.test(index, key);
+    }
+
+    void noteLookAt(IndexLayout index, byte[] key) {
+        if (access.recordsReads() && index.mustBeUnique(key)) {
+            access.noteGuardedRead(shard, ShardRead.ofKeys(index, KeyRange.only(key)));
+        }
+    }
+
+    /// Records that ON CONFLICT has found a row in the way of a proposed one.
+    ///
+    /// @param locks whether it will lock that row and read its columns
+    void noteInTheWay(IndexLayout index, BufferedRow proposed, boolean locks) {
+        if (!access.recordsReads()) {
+            return;
+        }
+        KeyRange key = KeyRange.only(requireNonNull(keyMaker(index).keyOf(proposed)));
+        if (locks) {
+            access.noteGuardedRead(
+                    shard,
+                    ShardRead.ofIndex(index, List.of(key), layout.columns(), RowCondition.ANY));
+        } else {
+            access.noteRead(shard, ShardRead.ofKeys(index, key));
+        }
     }
 
     /// Adds a version unless one of its keys is contested. Call it inside [#untilUnobstructed].
@@ -263,8 +294,19 @@ public final class RowEditor implements AutoCloseable {
         return switch (status) {
             case UniqueKeys.Free _ -> null;
             case UniqueKeys.Contested(var conflict) -> conflict;
-            case UniqueKeys.Taken _ -> throw duplicate(index, row);
+            case UniqueKeys.Taken taken ->
+                    throw isPastSnapshot(taken)
+                            ? Violations.concurrentUpdate(access.handle())
+                            : duplicate(index, row);
         };
+    }
+
+    /// A serializable transaction may have found the key free, and is to run again and see the row.
+    private boolean isPastSnapshot(UniqueKeys.Taken taken) {
+        return access.recordsReads()
+                && taken.committed()
+                && shard.rows().current().visible(taken.by().id(), access.handle().snapshot())
+                        == null;
     }
 
     private @Nullable Object[] keyValuesOf(IndexLayout index, Version row) {
@@ -283,8 +325,11 @@ public final class RowEditor implements AutoCloseable {
                 NewRun written = new NewRun(own, writer.finish(List.of()))) {
             for (IndexLayout index : layout.btrees()) {
                 access.cancellation().check();
-                conflictOf(
-                        written.index(index, index.index().isUnique() && checked.contains(index)));
+                boolean unique = index.index().isUnique() && checked.contains(index);
+                if (unique && access.recordsReads()) {
+                    access.noteGuardedRead(shard, ShardRead.ofKeys(index, KeyRange.ALL));
+                }
+                conflictOf(written.index(index, unique));
             }
             untilUnobstructed(() -> conflictOf(written.tryToAdd()));
         }

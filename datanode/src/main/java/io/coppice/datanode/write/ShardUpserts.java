@@ -109,6 +109,7 @@ public final class ShardUpserts implements UpsertStore {
                     return conflict;
                 }
                 case UniqueKeys.Taken taken -> {
+                    target.editor().noteInTheWay(arbiter, proposed, target.strength() != null);
                     return take(target, taken);
                 }
             }
