@@ -15,6 +15,8 @@ final class BenchSession implements AutoCloseable {
     private final Connection connection;
     private final Map<String, PreparedStatement> prepared = new HashMap<>();
 
+    private boolean serializable;
+
     BenchSession(Connection connection) {
         this.connection = connection;
     }
@@ -23,6 +25,25 @@ final class BenchSession implements AutoCloseable {
         connection.setAutoCommit(false);
         work.run();
         connection.commit();
+    }
+
+    /// Repeats a transaction under SERIALIZABLE until it commits.
+    void serially(Latencies.Operation transaction) throws SQLException {
+        if (!serializable) {
+            connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+            serializable = true;
+        }
+        while (true) {
+            try {
+                transaction.run();
+                return;
+            } catch (SQLException e) {
+                if (!"40001".equals(e.getSQLState())) {
+                    throw e;
+                }
+                connection.rollback();
+            }
+        }
     }
 
     List<long[]> rows(String sql, long... parameters) throws SQLException {

@@ -11,6 +11,13 @@ final class OrderEntry implements ClientWorkload {
     private static final int CUSTOMERS = 1000;
     private static final int ITEMS = 20_000;
 
+    private final boolean serializable;
+
+    /// @param serializable false for READ COMMITTED
+    OrderEntry(boolean serializable) {
+        this.serializable = serializable;
+    }
+
     @Override
     public void load(BenchDatabase database) throws SQLException {
         database.create("item", "id int PRIMARY KEY, price int NOT NULL, name text", null);
@@ -47,6 +54,15 @@ final class OrderEntry implements ClientWorkload {
 
     @Override
     public void transact(BenchSession session, SplittableRandom random) throws SQLException {
+        if (serializable) {
+            long seed = random.nextLong(); // Each attempt makes the same choices.
+            session.serially(() -> visit(session, new SplittableRandom(seed)));
+        } else {
+            visit(session, random);
+        }
+    }
+
+    private static void visit(BenchSession session, SplittableRandom random) throws SQLException {
         Visit visit =
                 new Visit(
                         session,

@@ -33,12 +33,18 @@ final class SmallStatements implements Callable<Integer> {
         }
     }
 
+    private static final String SERIALIZABLE = "serializable";
+
     private static final List<Work> OF_CLUSTER =
             List.of(Work.ofPgbench("select", "-S"), Work.ofPgbench("update", "-N"));
 
     private static final List<Work> OF_APPLICATIONS =
             List.of(
-                    Work.of("orders", "order entry", new OrderEntry()),
+                    Work.of("orders", "order entry", new OrderEntry(false)),
+                    Work.of(
+                            SERIALIZABLE,
+                            "order entry under `SERIALIZABLE`, beside our own `READ COMMITTED`",
+                            new OrderEntry(true)),
                     Work.of("mix", "reads, ranges and writes by key", new KeyMix()),
                     Work.of("pages", "one client's unprepared page queries", new PageQueries()),
                     Work.of("queue", "a `SKIP LOCKED` job queue", new JobQueue()));
@@ -52,7 +58,8 @@ final class SmallStatements implements Callable<Integer> {
     String postgres = "";
 
     @Option(names = "--work", split = ",", paramLabel = "NAME", description = "Runs only these.")
-    List<String> chosen = List.of("select", "update", "orders", "mix", "pages", "queue");
+    List<String> chosen =
+            List.of("select", "update", "orders", SERIALIZABLE, "mix", "pages", "queue");
 
     @Option(
             names = "--datanodes",
@@ -88,7 +95,7 @@ final class SmallStatements implements Callable<Integer> {
             }
         }
         Benchmark.print(
-                "%n| Coppice | Work | Rate | PostgreSQL's | Ratio | Packets | Bytes | Processor ms |%n|---|---|---|---|---|---|---|---|%n%s%n",
+                "%n| Coppice | Work | Rate | The peer's | Ratio | Packets | Bytes | Processor ms |%n|---|---|---|---|---|---|---|---|%n%s%n",
                 String.join("\n", table));
         return 0;
     }
@@ -110,15 +117,19 @@ final class SmallStatements implements Callable<Integer> {
             throws IOException, SQLException {
         for (Work work : Lists.filter(works, one -> chosen.contains(one.name()))) {
             LoadDriver ours = work.driver().apply(BenchDatabase.Kind.COPPICE, url);
-            LoadDriver theirs = work.driver().apply(BenchDatabase.Kind.POSTGRES, postgres);
             ours.load();
             ours.rate(warmUp);
             MachineCost before = MachineCost.now();
             double rate = ours.rate(seconds);
             String cost = MachineCost.now().perTransaction(before, rate * seconds);
             ours.checkBooks();
+            boolean againstOurselves = work.name().equals(SERIALIZABLE);
+            LoadDriver theirs =
+                    againstOurselves
+                            ? new JdbcDriver(new OrderEntry(false), BenchDatabase.Kind.COPPICE, url)
+                            : work.driver().apply(BenchDatabase.Kind.POSTGRES, postgres);
             theirs.load();
-            theirs.rate(Math.ceilDiv(warmUp, 9));
+            theirs.rate(againstOurselves ? warmUp : Math.ceilDiv(warmUp, 9));
             double peerRate = theirs.rate(seconds);
             theirs.checkBooks();
             table.add(

@@ -1,7 +1,5 @@
 package io.coppice.datanode;
 
-import io.coppice.datanode.access.RowCondition;
-
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Index;
@@ -22,6 +20,7 @@ import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.consensus.Durable;
 import io.coppice.datanode.access.BufferView;
 import io.coppice.datanode.access.IndexRead;
+import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.access.ShardView;
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
@@ -312,7 +311,9 @@ final class Rig implements AutoCloseable {
                             site(group),
                             table.ref(),
                             wholeIndex(IndexLookup.Order.FORWARD, false),
-                            List.of(ID.getFirst(), StoredColumn.ROW_ID), RowCondition.ANY, batch ->
+                            List.of(ID.getFirst(), StoredColumn.ROW_ID),
+                            RowCondition.ANY,
+                            batch ->
                                     doomed.add(
                                             Batch.ofRows(
                                                     batch.types(),
@@ -386,7 +387,10 @@ final class Rig implements AutoCloseable {
                     .lookup(
                             site(group),
                             table.ref(),
-                            all, ID, RowCondition.ANY, batch -> {
+                            all,
+                            ID,
+                            RowCondition.ANY,
+                            batch -> {
                                 IntStream.range(0, batch.size())
                                         .forEach(
                                                 row ->
@@ -402,7 +406,8 @@ final class Rig implements AutoCloseable {
                     facts ->
                             (Long) facts.summary(0).min() <= wanted
                                     && wanted <= (Long) facts.summary(0).max();
-            try (ShardView shard = storage(group).pin(site(group), table.ref(), ID, RowCondition.ANY, mayMatch)) {
+            try (ShardView shard =
+                    storage(group).pin(site(group), table.ref(), ID, RowCondition.ANY, mayMatch)) {
                 return shard.buffered().stream()
                         .map(BufferView::visibleRows)
                         .flatMap(

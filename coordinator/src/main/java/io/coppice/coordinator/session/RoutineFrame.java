@@ -5,7 +5,6 @@ import io.coppice.coordinator.ddl.table.SetConstraintsCommand;
 import io.coppice.coordinator.procedural.Interpreter;
 import io.coppice.coordinator.procedural.ProceduralHost;
 import io.coppice.coordinator.settings.Settings;
-import io.coppice.coordinator.txn.Isolation;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.stack.DeepStack;
@@ -126,7 +125,7 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
         if (caller.isVolatile()
                 && context.depth() > 0
                 && !description.needs().isEmpty()
-                && session.block().transaction().isolation() != Isolation.REPEATABLE_READ) {
+                && !session.block().transaction().isolation().keepsSnapshot()) {
             context.scope().editor().readLatest();
         }
         CountingSink counted = new CountingSink(rows.apply(planned));

@@ -334,7 +334,11 @@ final class TransactionBlock implements Settings.TransactionModes {
 
     /// READ UNCOMMITTED is READ COMMITTED, as in PostgreSQL.
     private static Isolation isolation(String name) {
-        return switch (name) { case "serializable" -> Isolation.SERIALIZABLE; case "repeatable read" -> Isolation.REPEATABLE_READ; default -> Isolation.READ_COMMITTED; };
+        return switch (name) {
+            case "serializable" -> Isolation.SERIALIZABLE;
+            case "repeatable read" -> Isolation.REPEATABLE_READ;
+            default -> Isolation.READ_COMMITTED;
+        };
     }
 
     /// Empty between transactions.

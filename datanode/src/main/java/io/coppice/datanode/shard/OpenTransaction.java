@@ -40,7 +40,7 @@ public final class OpenTransaction {
     private final NavigableMap<Integer, Integer> undone = new ConcurrentSkipListMap<>();
 
     /// Empty until it reads as a serializable transaction. That may be while a shard is held, so it takes no lock.
-private final AtomicReference<@Nullable TransactionReads> reads = new AtomicReference<>();
+    private final AtomicReference<@Nullable TransactionReads> reads = new AtomicReference<>();
 
     /// Whether it was prepared from the log alone, by a replica that had not seen its statements.
     private volatile boolean readsUnknown;
@@ -132,7 +132,8 @@ private final AtomicReference<@Nullable TransactionReads> reads = new AtomicRefe
         if (readsUnknown) {
             throw lost();
         }
-        return requireNonNull(reads.updateAndGet(known -> known != null ? known : new TransactionReads()));
+        return requireNonNull(
+                reads.updateAndGet(known -> known != null ? known : new TransactionReads()));
     }
 
     /// @param original what stood for the transaction before it was prepared, if this replica had it
@@ -187,7 +188,9 @@ private final AtomicReference<@Nullable TransactionReads> reads = new AtomicRefe
 
     public synchronized void undo(int after, int through, boolean keepLocks) {
         requireOpen(Integer.MAX_VALUE);
-        if (reads.get() != null && !keepLocks) { reads().noteUndone(); }
+        if (reads.get() != null && !keepLocks) {
+            reads().noteUndone();
+        }
         undone.merge(after, through, Math::max);
         undone.tailMap(after, false).clear();
         writes.values().forEach(shard -> shard.undoAfter(after, keepLocks));

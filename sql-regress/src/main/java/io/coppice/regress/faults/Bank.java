@@ -120,7 +120,8 @@ final class Bank implements Workload {
         return anomalies;
     }
 
-    private static void compare(
+    /// Notes each transaction whose row is stored or missing against what its client was told.
+    static void compare(
             String noun, Map<String, Fate> told, List<List<String>> rows, List<String> anomalies) {
         Set<String> stored = rows.stream().map(List::getFirst).collect(Collectors.toSet());
         told.forEach(

@@ -25,6 +25,9 @@ import java.util.stream.IntStream;
 ///
 /// The history is allowed exactly if some order of the events satisfies all of these. A stale or torn
 /// read, a lost update and a long fork each make a cycle. Write skew does not, and is allowed.
+///
+/// To check that a history is serializable, each transaction is one event. The edges are then all its dependencies,
+/// write-read, write-write and read-write, and any cycle among them is an anomaly.
 final class Checker {
     private final List<Call> calls;
     private final Map<Integer, List<Integer>> finalLists;
@@ -32,14 +35,22 @@ final class Checker {
     private final Precedence order = new Precedence();
     private final List<String> anomalies = new ArrayList<>();
 
-    private Checker(List<Call> calls, Map<Integer, List<Integer>> finalLists) {
+    private final boolean serial;
+
+    private Checker(List<Call> calls, Map<Integer, List<Integer>> finalLists, boolean serial) {
+        this.serial = serial;
         this.calls = calls;
         this.finalLists = finalLists;
     }
 
     /// @param finalLists read after every call had ended
     static List<String> anomalies(List<Call> calls, Map<Integer, List<Integer>> finalLists) {
-        return new Checker(calls, finalLists).check();
+        return new Checker(calls, finalLists, false).check();
+    }
+
+    /// [#anomalies], and whatever else no serial order allows.
+    static List<String> serialAnomalies(List<Call> calls, Map<Integer, List<Integer>> finalLists) {
+        return new Checker(calls, finalLists, true).check();
     }
 
     private List<String> check() {
@@ -49,7 +60,9 @@ final class Checker {
         finalLists.forEach(this::orderWrites);
         if (anomalies.isEmpty()) {
             for (int call = 0; call < calls.size(); call++) {
-                order.add(snapshot(call), commit(call), "its own commit");
+                if (!serial) {
+                    order.add(snapshot(call), commit(call), "its own commit");
+                }
                 orderReads(call);
             }
             orderByTime();
@@ -58,8 +71,8 @@ final class Checker {
         return anomalies;
     }
 
-    private static int snapshot(int call) {
-        return 3 * call;
+    private int snapshot(int call) {
+        return serial ? commit(call) : 3 * call;
     }
 
     private static int commit(int call) {
@@ -152,7 +165,7 @@ final class Checker {
         if (!seen.isEmpty()) {
             order.add(commit(writerOf(seen.getLast())), snapshot(call), "a read of list " + key);
         }
-        if (seen.size() < all.size()) {
+        if (seen.size() < all.size() && writerOf(all.get(seen.size())) != call) {
             order.add(
                     snapshot(call),
                     commit(writerOf(all.get(seen.size()))),

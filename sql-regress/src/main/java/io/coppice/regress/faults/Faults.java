@@ -77,14 +77,19 @@ public final class Faults implements Callable<Integer> {
             description = "Makes the syncs of these paths do nothing, to see the test fail.")
     @Nullable String ignoredSyncs;
 
-    private final List<Workload> workloads =
-            List.of(
-                    new ListAppends(),
-                    new Bank(),
-                    new Migrations(),
-                    new Tickets(),
-                    new Nicknames(),
-                    new LockedCounters());
+    @Option(
+            names = "--serializable",
+            description =
+                    "Runs SERIALIZABLE transactions too, and looks for every cycle of dependencies among them.")
+    boolean serializable;
+
+    @Option(
+            names = "--weaken",
+            description =
+                    "With --serializable, runs those under REPEATABLE READ, to see the test fail.")
+    boolean weakened;
+
+    private final List<Workload> workloads = new ArrayList<>();
     private final Map<Fate, Integer> tally = new ConcurrentHashMap<>();
     private final List<String> anomalies = new CopyOnWriteArrayList<>();
     private final List<AtomicInteger> commitsByClient = new ArrayList<>();
@@ -97,6 +102,7 @@ public final class Faults implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
+        chooseWorkloads();
         ScratchFolder folder = ScratchFolder.create();
         System.out.println(
                 "Seed "
@@ -127,6 +133,25 @@ public final class Faults implements Callable<Integer> {
         System.out.println("No anomaly in " + faults + " faults.");
         folder.close();
         return 0;
+    }
+
+    private void chooseWorkloads() throws IOException {
+        if (weakened && !serializable) {
+            throw new IOException("--weaken needs --serializable");
+        }
+        String begin = "BEGIN ISOLATION LEVEL " + (weakened ? "REPEATABLE READ" : "SERIALIZABLE");
+        workloads.addAll(
+                List.of(
+                        serializable ? new ListAppends(begin, true) : new ListAppends(),
+                        new Bank(),
+                        new Migrations(),
+                        new Tickets(),
+                        new Nicknames(),
+                        new LockedCounters(),
+                        new Depots(serializable ? begin : "BEGIN")));
+        if (serializable) {
+            workloads.add(new Bookings(begin));
+        }
     }
 
     private ProcessCluster launch(Path folder) throws IOException {

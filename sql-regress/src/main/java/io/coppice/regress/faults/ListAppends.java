@@ -3,6 +3,7 @@ package io.coppice.regress.faults;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -21,6 +22,20 @@ final class ListAppends implements Workload {
     private final AtomicInteger values = new AtomicInteger();
     private final Queue<Call> history = new ConcurrentLinkedQueue<>();
 
+    private final String begin;
+    private final boolean serial;
+
+    /// Under REPEATABLE READ, and checked for snapshot isolation.
+    ListAppends() {
+        this("BEGIN ISOLATION LEVEL REPEATABLE READ", false);
+    }
+
+    /// @param serial whether the history must be serializable
+    ListAppends(String begin, boolean serial) {
+        this.begin = begin;
+        this.serial = serial;
+    }
+
     @Override
     public void create(FaultClient client) throws SQLException {
         client.execute(
@@ -38,11 +53,10 @@ final class ListAppends implements Workload {
         Call.Fate fate =
                 switch (random.nextInt(4)) {
                     case 0 -> client.transact(null, () -> append(client, anyKey(random), steps));
-                    case 1 -> client.transact(null, () -> read(client, someKeys(random), steps));
-                    default ->
+                    case 1 ->
                             client.transact(
-                                    "BEGIN ISOLATION LEVEL REPEATABLE READ",
-                                    () -> appendAndRead(client, random, steps));
+                                    null, () -> read(client, "id", someKeys(random), steps));
+                    default -> client.transact(begin, () -> appendAndRead(client, random, steps));
                 };
         history.add(new Call(began, System.nanoTime(), fate, steps));
         return fate;
@@ -53,9 +67,14 @@ final class ListAppends implements Workload {
         for (int left = random.nextInt(2, 6); left > 0; left--) {
             if (random.nextBoolean()) {
                 append(client, anyKey(random), steps);
+            } else if (serial && random.nextInt(3) == 0) {
+                read(client, "id + 0", someKeys(random), steps);
             } else {
-                read(client, List.of(anyKey(random)), steps);
+                read(client, "id", List.of(anyKey(random)), steps);
             }
+        }
+        if (serial) {
+            Workload.linger(random);
         }
     }
 
@@ -74,14 +93,18 @@ final class ListAppends implements Workload {
                 "UPDATE list SET items = items || ' %d' WHERE id = %d".formatted(value, key));
     }
 
-    private static void read(FaultClient client, List<Integer> keys, List<Call.Step> steps)
+    /// @param id an expression for the column, which decides between its index and a scan
+    private static void read(
+            FaultClient client, String id, List<Integer> keys, List<Call.Step> steps)
             throws SQLException {
         String query =
                 keys.stream()
                         .map(String::valueOf)
                         .collect(
                                 Collectors.joining(
-                                        ", ", "SELECT id, items FROM list WHERE id IN (", ")"));
+                                        ", ",
+                                        "SELECT id, items FROM list WHERE " + id + " IN (",
+                                        ")"));
         List<List<String>> rows = client.query(query);
         if (rows.size() != keys.size()) {
             throw new SQLException("lists " + keys + " were read as " + rows);
@@ -101,12 +124,13 @@ final class ListAppends implements Workload {
 
     @Override
     public List<String> anomalies(FaultClient client) throws SQLException {
-        return Checker.anomalies(
-                List.copyOf(history),
+        Map<Integer, List<Integer>> lists =
                 client.query("SELECT id, items FROM list").stream()
                         .collect(
                                 Collectors.toMap(
                                         row -> Integer.valueOf(row.getFirst()),
-                                        row -> parse(row.getLast()))));
+                                        row -> parse(row.getLast())));
+        List<Call> calls = List.copyOf(history);
+        return serial ? Checker.serialAnomalies(calls, lists) : Checker.anomalies(calls, lists);
     }
 }

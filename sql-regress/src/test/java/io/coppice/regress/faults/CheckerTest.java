@@ -57,6 +57,39 @@ class CheckerTest {
                 .isEmpty();
     }
 
+    private static String serialVerdict(List<Integer> x, List<Integer> y, Call... calls) {
+        return String.join("\n", Checker.serialAnomalies(List.of(calls), Map.of(X, x, Y, y)));
+    }
+
+    @Test
+    void writeSkewAndTheReadOnlyAnomalyAreNotSerializable() {
+        Call first = committed(read(Y), new Append(X, 1), read(X, 1));
+        assertThat(
+                        serialVerdict(
+                                List.of(1),
+                                List.of(2),
+                                first,
+                                committed(read(X), new Append(Y, 2))))
+                .startsWith(CYCLE);
+
+        Call second = committed(read(Y), new Append(Y, 2));
+        Call report = committed(read(X), read(Y, 2));
+        assertThat(serialVerdict(List.of(1), List.of(2), first, second)).isEmpty();
+        assertThat(verdict(List.of(1), List.of(2), first, second, report)).isEmpty();
+        assertThat(serialVerdict(List.of(1), List.of(2), first, second, report)).startsWith(CYCLE);
+    }
+
+    @Test
+    void aSkewWhoseOtherHalfFailedIsSerializable() {
+        assertThat(
+                        serialVerdict(
+                                List.of(1),
+                                List.of(),
+                                committed(read(Y), new Append(X, 1)),
+                                ending(Fate.ABORTED, read(X), new Append(Y, 2))))
+                .isEmpty();
+    }
+
     @Test
     void writesMustBeKeptOnceAndWhole() {
         assertThat(verdict(List.of(), List.of(), committed(new Append(X, 1))))
@@ -155,8 +188,9 @@ class CheckerTest {
                                 })) {
             Workload lists = new ListAppends();
             Workload bank = new Bank();
+            Workload depots = new Depots("BEGIN");
             Random random = new Random(5);
-            for (Workload workload : List.of(lists, bank)) {
+            for (Workload workload : List.of(lists, bank, depots)) {
                 workload.create(client);
                 IntStream.range(0, 50).forEach(_ -> workload.step(client, random));
                 assertThat(workload.anomalies(client)).isEmpty();
@@ -167,6 +201,12 @@ class CheckerTest {
                     .isNotEmpty()
                     .allMatch(anomaly -> anomaly.startsWith("lost write"));
             assertThat(bank.anomalies(client)).contains("lost write: transfer 1");
+
+            client.execute("DELETE FROM journal WHERE id = 1");
+            assertThat(depots.anomalies(client))
+                    .singleElement()
+                    .asString()
+                    .startsWith("torn commit");
         }
     }
 }

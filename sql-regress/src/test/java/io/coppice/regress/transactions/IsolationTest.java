@@ -163,10 +163,5 @@ class IsolationTest {
 
             assertThat(one.attempt("INSERT INTO entry VALUES (" + parent + ")")).isEqualTo(result);
         }
-
-        @Test
-        void serializableIsRefused() {
-            assertThat(one.attempt("BEGIN ISOLATION LEVEL SERIALIZABLE")).isEqualTo("ERROR 0A000");
-        }
     }
 }
