@@ -14,6 +14,7 @@ import io.coppice.cluster.commit.CommitMessages;
 import io.coppice.cluster.commit.CommitParticipants;
 import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.Outcome;
+import io.coppice.cluster.commit.ReadCheck;
 import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.shard.ShardMessages;
@@ -226,6 +227,7 @@ final class Rig implements AutoCloseable {
         private int statement;
         private int resumed;
         private boolean catchesUp;
+        private boolean serializable;
 
         Work(TransactionId id) {
             this.id = id;
@@ -246,12 +248,27 @@ final class Rig implements AutoCloseable {
                     catchesUp,
                     number,
                     statement + 1,
-                    false,
-                    false,
+                    serializable,
+                    serializable,
                     false,
                     200,
                     1000,
                     Map.copyOf(joined));
+        }
+
+        /// Reads all of a group's shard, and has that recorded.
+        Work readSerially(int group) {
+            serializable = true;
+            join(group);
+            read(group);
+            return this;
+        }
+
+        void validate(int group, long timestamp) {
+            client.callAgainIfLost(
+                    group,
+                    new CommitMessages.Validate(
+                            group, new ReadCheck(id, snapshot, List.of()), timestamp));
         }
 
         /// Lets each read choose a current snapshot.

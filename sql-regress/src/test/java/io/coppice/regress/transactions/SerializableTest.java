@@ -146,7 +146,7 @@ class SerializableTest {
             createEntries();
             one.run("INSERT INTO entry SELECT generate_series(1001, 50000)", "ANALYZE");
             String join = "SELECT e.note FROM account a JOIN entry e ON e.id = a.balance";
-            assertThat(one.run("EXPLAIN " + join)).contains("Lookup");
+            assertThat(one.run("EXPLAIN " + join)).contains("Index Cond: (id = a.balance)");
             one.run(BEGIN, join);
             assertThat(commitAfter("UPDATE entry SET note = '' WHERE id IN (12, 14, 16)"))
                     .isEqualTo(COMMITS);
