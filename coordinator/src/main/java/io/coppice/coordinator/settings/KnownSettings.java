@@ -27,8 +27,12 @@ public final class KnownSettings {
 
     private static final SettingDomain.Choice ISOLATION =
             new SettingDomain.Choice(
-                    List.of("repeatable read", "read committed", "read uncommitted"),
-                    List.of("serializable"));
+                    List.of(
+                            "serializable",
+                            "repeatable read",
+                            "read committed",
+                            "read uncommitted"),
+                    List.of());
     private static final Map<String, String> ALIASES =
             Map.of(
                     "polar_cluster.enable_recursively_plan_non_colocated_relations",

@@ -139,7 +139,7 @@ class CommitTest {
     }
 
     private void commit() {
-        transaction.commit(List.of(), first.lease().require());
+        transaction.commit(List.of(), first.lease().require(), null);
     }
 
     private void commitInBoth() {
