@@ -76,12 +76,19 @@ public final class Planner {
         if (!PlanCache.accepts(statement.text())) {
             return Compilation.of(binder, values, context).planned();
         }
-        PlanCache.Key key = PlanCache.Key.of(statement.text(), parameterTypes, context);
+        PlanCache.Key key =
+                PlanCache.Key.of(
+                        context.systemRelations().qualify(statement.text()),
+                        parameterTypes,
+                        context);
         PlanCache.Entry known = cache.find(key, values, context);
         if (known != null) {
             return requireNonNull(known.statement());
         }
-        PlannedStatement ofShape = mayShare ? shared.plan(statement.node(), key, context) : null;
+        PlannedStatement ofShape =
+                mayShare && context.systemRelations().transients().isEmpty()
+                        ? shared.plan(statement.node(), key, context)
+                        : null;
         return ofShape != null ? ofShape : planAndKeep(key, binder, values, context);
     }
 
@@ -161,7 +168,10 @@ public final class Planner {
             PlanningContext context) {
         SqlType target = Objects.requireNonNullElse(statement.target(), SqlType.UNKNOWN);
         return findOrPlan(
-                PlanCache.Key.of(statement.key(), Lists.append(statement.types(), target), context),
+                PlanCache.Key.of(
+                        context.systemRelations().qualify(statement.key()),
+                        Lists.append(statement.types(), target),
+                        context),
                 inlining -> Binder.bindProcedural(statement, context, inlining),
                 valuesOf(arguments, context),
                 context);

@@ -178,7 +178,11 @@ public sealed interface Constraint {
         RESTRICT,
         CASCADE,
         SET_NULL,
-        SET_DEFAULT
+        SET_DEFAULT;
+
+        public boolean changesRows() {
+            return this != NO_ACTION && this != RESTRICT;
+        }
     }
 
     default Constraint with(long newOid, String newName, boolean valid) {

@@ -26,6 +26,7 @@ final class EntryDependencies {
             case View view -> {
                 normal(self, ObjectAddress.of(view.schema()));
                 view.references().forEach(used -> normal(self, used));
+                view.triggers().forEach(trigger -> trigger(self, trigger));
                 for (Column column : view.columns()) {
                     ObjectAddress.of(column.type()).ifPresent(type -> normal(self, type));
                     valueOf(view.oid(), column);

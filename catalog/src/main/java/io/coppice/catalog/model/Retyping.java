@@ -30,7 +30,8 @@ public record Retyping(Catalog catalog) {
         return switch (entry) {
             case Table table -> of(table);
             case Routine routine -> routine.map(this::of, this::of);
-            case View view -> of(view);
+            case View view ->
+                    of(view).withTriggers(Lists.map(view.triggers(), each -> each.map(this::of)));
             case Domain domain -> of(domain);
             case CompositeRelation type -> type.withColumns(Lists.map(type.columns(), this::of));
             default -> entry;

@@ -1,32 +1,53 @@
 package io.coppice.catalog.model;
 
 import io.coppice.engine.stored.Stored;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// A function that a table's changes set off.
+/// A function that the changes of a table or a view set off.
 ///
 /// @param columns the ids of those in UPDATE OF, or none for any
 /// @param condition its WHEN, over the ranges `old` and `new`
-@Stored(fields = "oid name before forEachRow events columns condition function arguments firing")
+/// @param oldTable the name under which its function reads all the rows as they were
+/// @param deferral null unless it is a constraint trigger
+/// @param parent in a partition, the trigger that it is a copy of
+@Stored(
+        fields =
+                "oid name timing forEachRow events columns condition function arguments firing oldTable newTable deferral parent")
 public record Trigger(
         long oid,
         String name,
-        boolean before,
+        Timing timing,
         boolean forEachRow,
         List<Event> events,
         List<Integer> columns,
         @Nullable Definition condition,
         long function,
         List<String> arguments,
-        Firing firing) {
+        Firing firing,
+        @Nullable String oldTable,
+        @Nullable String newTable,
+        @Nullable Deferral deferral,
+        @Nullable Long parent) {
+    public enum Timing {
+        BEFORE,
+        AFTER,
+        INSTEAD_OF;
+
+        public String words() {
+            return name().replace('_', ' ');
+        }
+    }
 
     /// In the order in which PostgreSQL prints them.
     public enum Event {
         INSERT,
         DELETE,
-        UPDATE
+        UPDATE,
+        TRUNCATE
     }
 
     /// In which sessions, by `session_replication_role`.
@@ -41,8 +62,23 @@ public record Trigger(
         return firing == Firing.ALWAYS || firing == (replica ? Firing.REPLICA : Firing.ORIGIN);
     }
 
-    public String timing() {
-        return before ? "BEFORE" : "AFTER";
+    /// Whether it fires for an event in any session.
+    ///
+    /// @param assigned for an UPDATE, the ids of the columns that it names
+    public boolean firesOn(Event event, Collection<Integer> assigned) {
+        return firing != Firing.DISABLED
+                && events.contains(event)
+                && (event != Event.UPDATE
+                        || columns.isEmpty()
+                        || !Collections.disjoint(columns, assigned));
+    }
+
+    public boolean isAfter() {
+        return timing == Timing.AFTER;
+    }
+
+    public boolean hasTransitionTable() {
+        return oldTable != null || newTable != null;
     }
 
     public String level() {
@@ -50,45 +86,54 @@ public record Trigger(
     }
 
     public Trigger with(Firing other) {
-        return new Trigger(
-                oid,
-                name,
-                before,
-                forEachRow,
-                events,
-                columns,
-                condition,
-                function,
-                arguments,
-                other);
+        return changed(oid, name, columns, condition, other, parent);
     }
 
     public Trigger named(String other) {
-        return new Trigger(
-                oid,
-                other,
-                before,
-                forEachRow,
-                events,
-                columns,
-                condition,
-                function,
-                arguments,
-                firing);
+        return changed(oid, other, columns, condition, firing, parent);
+    }
+
+    /// The copy that a partition has, with its own columns.
+    public Trigger copy(long ownOid, List<Integer> ownColumns, @Nullable Definition ownCondition) {
+        return changed(ownOid, name, ownColumns, ownCondition, firing, oid);
     }
 
     Trigger map(UnaryOperator<Term> terms) {
-        Definition changed = condition == null ? null : condition.map(terms);
-        return new Trigger(
+        return changed(
                 oid,
                 name,
-                before,
+                columns,
+                condition == null ? null : condition.map(terms),
+                firing,
+                parent);
+    }
+
+    private Trigger changed(
+            long newOid,
+            String newName,
+            List<Integer> newColumns,
+            @Nullable Definition newCondition,
+            Firing newFiring,
+            @Nullable Long newParent) {
+        return new Trigger(
+                newOid,
+                newName,
+                timing,
                 forEachRow,
                 events,
-                columns,
-                changed,
+                newColumns,
+                newCondition,
                 function,
                 arguments,
-                firing);
+                newFiring,
+                oldTable,
+                newTable,
+                deferral,
+                newParent);
+    }
+
+    /// The table of an entry that can have triggers. See [View#asTable].
+    public static Table ownerOf(Entry entry) {
+        return entry instanceof View view ? view.asTable() : (Table) entry;
     }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /// @param options as they were written
 @Stored(
         tag = "View",
-        fields = "oid schema name columns sql searchPath uses query rule rowType options")
+        fields = "oid schema name columns sql searchPath uses query rule rowType options triggers")
 public record View(
         long oid,
         long schema,
@@ -31,7 +31,8 @@ public record View(
         Definition query,
         long rule,
         @Nullable RowTypeOids rowType,
-        Map<String, String> options)
+        Map<String, String> options,
+        List<Trigger> triggers)
         implements Entry, TypedRelation {
     public static final String CHECK_OPTION = "check_option";
     public static final String SECURITY_BARRIER = "security_barrier";
@@ -48,6 +49,7 @@ public record View(
 
     public View {
         options = Objects.requireNonNullElse(options, Map.of());
+        triggers = Objects.requireNonNullElse(triggers, List.of());
     }
 
     /// A relation that a query of format 1 reads, as it was named when the view was made.
@@ -69,7 +71,9 @@ public record View(
             Definition query,
             long rule,
             @Nullable RowTypeOids rowType) {
-        this(oid, schema, name, columns, null, null, null, query, rule, rowType, Map.of());
+        this(
+                oid, schema, name, columns, null, null, null, query, rule, rowType, Map.of(),
+                List.of());
     }
 
     /// Whether it is of format 1, and has no `query` yet.
@@ -100,7 +104,8 @@ public record View(
                 query,
                 rule,
                 rowType,
-                options);
+                options,
+                triggers);
     }
 
     public View with(List<Column> otherColumns, Definition otherQuery) {
@@ -115,7 +120,8 @@ public record View(
                 otherQuery,
                 rule,
                 rowType,
-                options);
+                options,
+                triggers);
     }
 
     public View withColumn(int id, UnaryOperator<Column> change) {
@@ -126,7 +132,49 @@ public record View(
 
     public View withOptions(Map<String, String> other) {
         return new View(
-                oid, schema, name, columns, sql, searchPath, uses, query, rule, rowType, other);
+                oid,
+                schema,
+                name,
+                columns,
+                sql,
+                searchPath,
+                uses,
+                query,
+                rule,
+                rowType,
+                other,
+                triggers);
+    }
+
+    public View withTriggers(List<Trigger> other) {
+        return new View(
+                oid,
+                schema,
+                name,
+                columns,
+                sql,
+                searchPath,
+                uses,
+                query,
+                rule,
+                rowType,
+                options,
+                other);
+    }
+
+    /// The view as its triggers see it: a table with its oid, its columns and its row type, whose rows lie nowhere.
+    public Table asTable() {
+        return Table.empty(oid, schema, name, 0, 0)
+                .annotated(
+                        draft -> {
+                            columns.forEach(draft::add);
+                            draft.rowType = rowType;
+                            draft.triggers.addAll(triggers);
+                        });
+    }
+
+    public boolean hasInsteadOf(Trigger.Event event) {
+        return Lists.any(triggers, each -> each.forEachRow() && each.events().contains(event));
     }
 
     public CheckOption checkOption() {

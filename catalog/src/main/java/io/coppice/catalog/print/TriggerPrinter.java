@@ -12,15 +12,38 @@ import org.jspecify.annotations.Nullable;
 public record TriggerPrinter(Naming naming, Table table, Trigger trigger) {
     public String definition(boolean pretty) {
         String condition = condition(pretty);
-        return "CREATE TRIGGER %s %s %s ON %s FOR EACH %s %s%s"
+        return "CREATE %sTRIGGER %s %s %s ON %s %sFOR EACH %s %s%s"
                 .formatted(
+                        trigger.deferral() == null ? "" : "CONSTRAINT ",
                         Keywords.quoteIfNeeded(trigger.name()),
-                        trigger.timing(),
+                        trigger.timing().words(),
                         String.join(" OR ", Lists.map(trigger.events(), this::event)),
                         pretty ? naming.relation(table.oid()) : naming.qualified(table),
+                        deferral() + transitionTables(),
                         trigger.level(),
                         condition == null ? "" : "WHEN (" + condition + ") ",
                         action());
+    }
+
+    private String deferral() {
+        return switch (trigger.deferral()) {
+            case null -> "";
+            case NOT_DEFERRABLE -> "NOT DEFERRABLE INITIALLY IMMEDIATE ";
+            case INITIALLY_IMMEDIATE -> "DEFERRABLE INITIALLY IMMEDIATE ";
+            case INITIALLY_DEFERRED -> "DEFERRABLE INITIALLY DEFERRED ";
+        };
+    }
+
+    private String transitionTables() {
+        return trigger.hasTransitionTable()
+                ? "REFERENCING "
+                        + transitionTable("OLD", trigger.oldTable())
+                        + transitionTable("NEW", trigger.newTable())
+                : "";
+    }
+
+    private static String transitionTable(String kind, @Nullable String name) {
+        return name == null ? "" : kind + " TABLE AS " + Keywords.quoteIfNeeded(name) + " ";
     }
 
     private String event(Trigger.Event event) {

@@ -5,6 +5,7 @@ import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.stored.Stored;
+import io.coppice.engine.vector.Batch;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
 import java.util.List;
@@ -66,15 +67,34 @@ public final class ShardMessages {
         RESUME
     }
 
+    /// Who carries out a foreign key's action. One that may set off triggers is a statement of the coordinator's, which
+    /// comes after [#LOCK] or [#COLLECT] and before [#VERIFY].
+    public enum Handling {
+        /// The datanodes do.
+        ACT,
+        /// They only lock the rows that it will change.
+        LOCK,
+        /// The same, and they return the keys that have been lost.
+        COLLECT,
+        /// They check that no row is left with a lost key.
+        VERIFY
+    }
+
     /// @param statements those whose changes it is about
-    public record Firing(ConstraintTrigger trigger, Timing timing, List<Integer> statements) {}
+    public record Firing(
+            ConstraintTrigger trigger,
+            Timing timing,
+            Handling handling,
+            List<Integer> statements) {}
 
     public record FireTriggers(int group, TransactionHandle transaction, List<Firing> firings)
             implements Request<Fired> {}
 
     /// @param changed the tables in which referential actions changed rows
     /// @param deferred the triggers that have work left
-    public record Fired(List<Long> changed, List<ConstraintTrigger> deferred) {}
+    /// @param lostKeys those of deleted rows; or of updated rows, old beside new
+    public record Fired(
+            List<Long> changed, List<ConstraintTrigger> deferred, List<Batch> lostKeys) {}
 
     /// Sends another group what has changed in a shard between `since` and the handle's snapshot.
     ///

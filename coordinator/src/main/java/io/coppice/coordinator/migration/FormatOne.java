@@ -91,7 +91,8 @@ public final class FormatOne {
                             view.query(),
                             view.rule(),
                             TypedRelation.RowTypeOids.allocate(newOid),
-                            Map.of()));
+                            Map.of(),
+                            List.of()));
         }
     }
 

@@ -68,7 +68,8 @@ final class TextViews {
                 queryOf(view),
                 rule,
                 view.rowType(),
-                Map.of());
+                Map.of(),
+                List.of());
     }
 
     private Definition queryOf(View view) {

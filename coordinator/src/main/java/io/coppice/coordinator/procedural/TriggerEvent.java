@@ -25,7 +25,7 @@ public record TriggerEvent(
                 new Value(table.sqlType(), newRow),
                 new Value(table.sqlType(), oldRow),
                 name(trigger.name()),
-                Value.text(trigger.timing()),
+                Value.text(trigger.timing().words()),
                 Value.text(trigger.level()),
                 Value.text(event.name()),
                 new Value(SqlType.OID, table.oid()),
@@ -44,8 +44,8 @@ public record TriggerEvent(
         return new Value(SqlType.NAME, Bytes.of(text));
     }
 
-    /// What a trigger returns matters only before a row.
+    /// What a trigger returns matters only before a row, or instead of one.
     SqlType resultType() {
-        return trigger.before() && trigger.forEachRow() ? table.sqlType() : SqlType.RECORD;
+        return !trigger.isAfter() && trigger.forEachRow() ? table.sqlType() : SqlType.RECORD;
     }
 }

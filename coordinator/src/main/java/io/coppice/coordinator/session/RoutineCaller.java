@@ -38,11 +38,21 @@ sealed interface RoutineCaller {
 
     /// A statement that calls a function. Each statement of a volatile function nests in it, and sees all that has been
     /// done before. Any other function reads just what its caller does.
-    record Statement(Session session, StatementContext outer, Identity identity, boolean isVolatile)
+    record Statement(
+            Session session,
+            StatementContext outer,
+            Identity identity,
+            boolean isVolatile,
+            TransientTables tables)
             implements RoutineCaller {
+        public Statement(
+                Session session, StatementContext outer, Identity identity, boolean isVolatile) {
+            this(session, outer, identity, isVolatile, TransientTables.NONE);
+        }
+
         @Override
         public StatementContext context() {
-            return new StatementContext(session, outer.scope(), identity);
+            return new StatementContext(session, outer.scope(), identity).seeing(tables);
         }
 
         @Override
@@ -57,12 +67,12 @@ sealed interface RoutineCaller {
 
         @Override
         public void run(Consumer<StatementContext> statement) {
-            outer.runInside(identity, isVolatile, statement);
+            outer.runInside(identity, isVolatile, inner -> statement.accept(inner.seeing(tables)));
         }
 
         @Override
         public void subtransaction(Consumer<RoutineCaller> body) {
-            run(inner -> body.accept(new Statement(session, inner, identity, isVolatile)));
+            run(inner -> body.accept(new Statement(session, inner, identity, isVolatile, tables)));
         }
 
         @Override

@@ -75,7 +75,11 @@ final class RoutineExecutor implements AutoCloseable {
         ResultSpool rows = new ResultSpool(session.shared().spillFolder);
         unread.add(rows);
         if (!(routine.traits().strict() && values.contains(null))) {
-            inFrame(routine, frame -> run(body, frame, values, rows));
+            inFrame(
+                    routine,
+                    caller.identity(),
+                    TransientTables.NONE,
+                    frame -> run(body, frame, values, rows));
         }
         Iterator<@Nullable Object> result = new Values(rows);
         if (routine.returnsSet()) {
@@ -118,7 +122,7 @@ final class RoutineExecutor implements AutoCloseable {
     }
 
     /// Gives the row that a trigger returns.
-    @Nullable Object fire(TriggerEvent event) {
+    @Nullable Object fire(TriggerEvent event, Identity identity, TransientTables tables) {
         caller.scope().cancellation().check();
         ProceduralBody body =
                 triggerBodies.computeIfAbsent(event.trigger().oid(), _ -> prepare(event.trigger()));
@@ -126,6 +130,8 @@ final class RoutineExecutor implements AutoCloseable {
         AtomicReference<@Nullable Object> row = new AtomicReference<>();
         inFrame(
                 function,
+                identity,
+                tables,
                 frame ->
                         Interpreter.fire(
                                 function,
@@ -153,11 +159,19 @@ final class RoutineExecutor implements AutoCloseable {
     }
 
     /// Runs a call with its function's role and settings.
-    private void inFrame(Routine routine, Consumer<RoutineFrame> call) {
-        RoutineFrame.descend(caller, () -> inTurn(routine, call));
+    private void inFrame(
+            Routine routine,
+            Identity invoker,
+            TransientTables tables,
+            Consumer<RoutineFrame> call) {
+        RoutineFrame.descend(caller, () -> inTurn(routine, invoker, tables, call));
     }
 
-    private void inTurn(Routine routine, Consumer<RoutineFrame> call) {
+    private void inTurn(
+            Routine routine,
+            Identity invoker,
+            TransientTables tables,
+            Consumer<RoutineFrame> call) {
         Catalog catalog = caller.catalog();
         Identity identity =
                 routine.traits().securityDefiner()
@@ -165,7 +179,7 @@ final class RoutineExecutor implements AutoCloseable {
                                 caller.identity().session(),
                                 catalog.role(catalog.access(routine.oid()).owner()),
                                 true)
-                        : caller.identity();
+                        : invoker;
         List<Routine.Setting> settings = routine.traits().settings();
         turn.lock();
         Settings.Snapshot before = session.settings().snapshot();
@@ -176,7 +190,8 @@ final class RoutineExecutor implements AutoCloseable {
             RoutineFrame frame =
                     new RoutineFrame(
                             session,
-                            new RoutineCaller.Statement(session, caller, identity, mayWrite));
+                            new RoutineCaller.Statement(
+                                    session, caller, identity, mayWrite, tables));
             call.accept(frame);
         } finally {
             settings.forEach(setting -> session.settings().revertLocal(setting.name(), before));

@@ -1,6 +1,8 @@
 package io.coppice.coordinator.session;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Table;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.PlanNode;
@@ -26,9 +28,10 @@ final class RunningTriggers {
     }
 
     /// Rows are written in batches, after their BEFORE triggers.
-    synchronized void requireNoneMissed(DistributedPlan plan) {
+    synchronized void requireNoneMissed(DistributedPlan plan, Catalog catalog) {
         for (Optional<Table> each : incomplete) {
-            if (each.isPresent() && reads(plan, each.get())) {
+            if (each.isPresent()
+                    && Lists.any(catalog.withPartitions(each.get()), table -> reads(plan, table))) {
                 throw SqlError.unsupported(
                                 "reading \"%s\" in its own BEFORE trigger while a statement changes several rows",
                                 each.get().name())

@@ -67,6 +67,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     private final int depth;
     private @Nullable RoutineExecutor routines;
     private volatile @Nullable TriggerExecutor triggers;
+    private TransientTables transients = TransientTables.NONE;
 
     /// @param scope null while a statement is only described
     /// @param inherited the outer statement's, for a nested one
@@ -200,9 +201,10 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         return routines().call(site, oid, arguments);
     }
 
-    private synchronized TriggerExecutor triggers() {
+    @Override
+    public synchronized TriggerExecutor triggers() {
         if (triggers == null) {
-            triggers = new TriggerExecutor(session, catalog(), routines());
+            triggers = new TriggerExecutor(session, this);
         }
         return triggers;
     }
@@ -220,6 +222,12 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     @Override
     public int triggerDepth() {
         return session.triggers().depth();
+    }
+
+    /// Lets its statement name these rows.
+    StatementContext seeing(TransientTables tables) {
+        transients = tables;
+        return this;
     }
 
     /// How many statements enclose this one.
@@ -298,7 +306,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
 
     QueryProfile run(
             PlannedStatement statement, Arguments arguments, boolean timed, BatchSink sink) {
-        return run(statement, arguments, timed, this::readSystemRelation, sink);
+        return run(statement, arguments, timed, this::readSessionRows, sink);
     }
 
     QueryProfile run(
@@ -317,8 +325,10 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                 .require(statement.description().needs());
     }
 
-    private void readSystemRelation(String source, BatchSink rows) {
-        SystemCatalog.read(source, this, rows);
+    void readSessionRows(String source, BatchSink rows) {
+        if (!transients.read(source, rows)) {
+            SystemCatalog.read(source, this, rows);
+        }
     }
 
     /// Runs a plan whatever the role may do.
@@ -332,11 +342,11 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
             scope().setReplica(settings().isReplica());
         }
         if (depth > 0) {
-            session.triggers().requireNoneMissed(statement.plan());
+            session.triggers().requireNoneMissed(statement.plan(), catalog());
         }
         List<StatementTrigger> ofStatement = statement.description().triggers();
         if (!ofStatement.isEmpty()) {
-            triggers().fire(ofStatement, true);
+            triggers().beforeStatement(ofStatement);
         }
         QueryProfile profile =
                 session.shared()
@@ -356,9 +366,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                 .usage()
                 .ran(session.database().oid(), statement.plan(), profile, session.statementTime());
         if (triggers != null && statement.description().writes()) {
-            scope().advance();
-            triggers().fireQueued();
-            triggers().fire(ofStatement, false);
+            triggers().afterStatement(ofStatement);
         }
         return profile;
     }
@@ -369,7 +377,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                         Lists.filter(
                                 statement.description().needs(), RequiredPrivilege::ofRoutine));
         CountingSink counted = new CountingSink(rows);
-        dispatch(statement, Arguments.NONE, false, this::readSystemRelation, counted);
+        dispatch(statement, Arguments.NONE, false, this::readSessionRows, counted);
         return counted.rows();
     }
 
@@ -387,7 +395,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                 searchPath,
                 environment,
                 cluster().statistics()::of,
-                SystemCatalog.RELATIONS,
+                transients.relations(),
                 identity.current().oid());
     }
 

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.txn;
 
+import io.coppice.catalog.model.CascadeTriggers;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
@@ -8,15 +9,17 @@ import io.coppice.catalog.model.Table;
 import io.coppice.cluster.shard.ConstraintTrigger;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.cluster.shard.ShardMessages.Firing;
+import io.coppice.cluster.shard.ShardMessages.Handling;
 import io.coppice.cluster.shard.ShardMessages.Timing;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.vector.Batch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.TreeMap;
 
 /// Has foreign keys and deferrable keys act on what was written, at once or when they are due.
 final class ConstraintTriggers {
@@ -24,10 +27,14 @@ final class ConstraintTriggers {
     private final ClientTransaction transaction;
     private final Catalog catalog;
 
+    /// The one whose writes are being settled.
+    private final List<Integer> statement;
+
     ConstraintTriggers(StatementAttempt attempt, ClientTransaction transaction) {
         this.attempt = attempt;
         this.transaction = transaction;
         catalog = attempt.catalog();
+        statement = List.of(attempt.statement());
     }
 
     /// Returns the tables in which referential actions changed rows.
@@ -44,13 +51,88 @@ final class ConstraintTriggers {
         if (triggers.isEmpty()) {
             return Set.of();
         }
-        List<Integer> statement = List.of(attempt.statement());
-        Function<ConstraintTrigger, Firing> firingOf =
-                trigger -> {
-                    Timing timing = defers(trigger) ? Timing.DEFER : Timing.IMMEDIATE;
-                    return new Firing(trigger, timing, statement);
-                };
-        return send(triggers.stream().distinct().map(firingOf).toList());
+        return changedBy(
+                send(
+                        Lists.map(
+                                new LinkedHashSet<>(triggers),
+                                trigger -> firingOf(trigger, Handling.ACT))));
+    }
+
+    private Firing firingOf(ConstraintTrigger trigger, Handling handling) {
+        return new Firing(
+                trigger, defers(trigger) ? Timing.DEFER : Timing.IMMEDIATE, handling, statement);
+    }
+
+    private static Set<Long> changedBy(List<ShardMessages.Fired> answers) {
+        Set<Long> changed = new LinkedHashSet<>();
+        answers.forEach(fired -> changed.addAll(fired.changed()));
+        return changed;
+    }
+
+    /// Whether an action may set off a trigger, so that [#fireAsStatements] must take the place of the datanodes.
+    boolean needStatements(List<WrittenTable> written) {
+        CascadeTriggers cascades = new CascadeTriggers(catalog);
+        for (WrittenTable each : written) {
+            for (ConstraintTrigger trigger : ofParent(each)) {
+                Catalog.Reference reference = referenceOf(trigger);
+                if (cascades.areSetOffBy(
+                        reference, each.deleted(), assignsKey(each, reference.key()))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /// Follows each foreign key in turn. No datanode may act meanwhile, since it would write under the number of
+    /// one of these statements.
+    void fireAsStatements(List<WrittenTable> written, ActionRunner runner) {
+        attempt.nextStep();
+        Map<Long, Set<ConstraintTrigger>> byKey = new TreeMap<>();
+        for (WrittenTable each : written) {
+            for (ConstraintTrigger trigger : ofParent(each)) {
+                byKey.computeIfAbsent(
+                                catalog.declared(referenceOf(trigger)).key().oid(),
+                                _ -> new LinkedHashSet<>())
+                        .add(trigger);
+            }
+        }
+        byKey.values().forEach(triggers -> follow(List.copyOf(triggers), runner));
+    }
+
+    /// @param triggers those of one key, for each pair of partitions
+    private void follow(List<ConstraintTrigger> triggers, ActionRunner runner) {
+        Catalog.Reference declared = catalog.declared(referenceOf(triggers.getFirst()));
+        Constraint.ForeignKey key = declared.key();
+        if (key.onDelete().changesRows() || key.onUpdate().changesRows()) {
+            long collector = triggers.getFirst().owner();
+            List<Batch> lost = new ArrayList<>();
+            send(Lists.map(
+                            triggers,
+                            each ->
+                                    firingOf(
+                                            each,
+                                            each.owner() == collector
+                                                    ? Handling.COLLECT
+                                                    : Handling.LOCK)))
+                    .forEach(fired -> lost.addAll(fired.lostKeys()));
+            for (boolean deleted : List.of(true, false)) {
+                List<Batch> keys =
+                        Lists.filter(
+                                lost,
+                                some -> (some.columns().length == key.columns().size()) == deleted);
+                if (!keys.isEmpty()) {
+                    runner.run(declared, deleted, keys);
+                }
+            }
+        }
+        send(Lists.map(triggers, each -> firingOf(each, Handling.VERIFY)));
+    }
+
+    private Catalog.Reference referenceOf(ConstraintTrigger trigger) {
+        Table child = catalog.table(trigger.owner());
+        return new Catalog.Reference(
+                child, (Constraint.ForeignKey) child.constraint(trigger.constraint()));
     }
 
     /// Makes the checks that are no longer deferred.
@@ -60,7 +142,13 @@ final class ConstraintTriggers {
         List<Firing> firings =
                 due.entrySet().stream()
                         .filter(entry -> exists(entry.getKey()))
-                        .map(entry -> new Firing(entry.getKey(), Timing.RESUME, entry.getValue()))
+                        .map(
+                                entry ->
+                                        new Firing(
+                                                entry.getKey(),
+                                                Timing.RESUME,
+                                                Handling.ACT,
+                                                entry.getValue()))
                         .toList();
         if (!firings.isEmpty()) {
             send(firings);
@@ -130,11 +218,13 @@ final class ConstraintTriggers {
     }
 
     private boolean losesKeys(WrittenTable written, Catalog.Reference reference) {
-        Constraint.ForeignKey key = reference.key();
-        List<Integer> columns =
-                written.table().namesakesOf(catalog.table(key.parent()), key.parentColumns());
-        return (written.deleted() || written.touches(columns))
+        return (written.deleted() || assignsKey(written, reference.key()))
                 && isEnabled(written.table(), catalog.declared(reference).key());
+    }
+
+    private boolean assignsKey(WrittenTable written, Constraint.ForeignKey key) {
+        return written.touches(
+                written.table().namesakesOf(catalog.table(key.parent()), key.parentColumns()));
     }
 
     private static boolean isEnabled(Table table, Constraint constraint) {
@@ -185,21 +275,17 @@ final class ConstraintTriggers {
         }
     }
 
-    private Set<Long> send(List<Firing> firings) {
+    private List<ShardMessages.Fired> send(List<Firing> firings) {
         firings.forEach(this::prepare);
-        Set<Long> changed = new LinkedHashSet<>();
-        Set<ConstraintTrigger> deferred = new LinkedHashSet<>();
-        for (ShardMessages.Fired fired :
+        List<ShardMessages.Fired> answers =
                 attempt.callInTurn(
-                        (group, handle) ->
-                                new ShardMessages.FireTriggers(group, handle, firings))) {
-            changed.addAll(fired.changed());
-            deferred.addAll(fired.deferred());
-        }
+                        (group, handle) -> new ShardMessages.FireTriggers(group, handle, firings));
+        Set<ConstraintTrigger> deferred = new LinkedHashSet<>();
+        answers.forEach(fired -> deferred.addAll(fired.deferred()));
         deferred.forEach(
                 trigger ->
                         transaction.setDeferred(
-                                transaction.deferred().plus(trigger, attempt.statement())));
-        return changed;
+                                transaction.deferred().plus(trigger, statement.getFirst())));
+        return answers;
     }
 }

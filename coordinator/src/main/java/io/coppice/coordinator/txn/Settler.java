@@ -129,21 +129,27 @@ final class Settler {
                 one ->
                         one.table().distribution() instanceof Distribution.Reference
                                 && reach(one.table()));
-        List<WrittenTable> next = attempt.firesTriggers() ? fireTriggers(written) : List.of();
+
         run(
                 ShardMessages.Phase.CHECK_RULES,
                 written,
                 one -> (one.inserted() || !one.assigned().isEmpty()) && hasOwnRules(one.table()));
-        return next;
+        return attempt.firesTriggers() ? fireTriggers(written) : List.of();
     }
 
     private List<WrittenTable> fireTriggers(List<WrittenTable> written) {
         ConstraintTriggers triggers = new ConstraintTriggers(attempt, transaction);
         List<WrittenTable> next = new ArrayList<>();
         triggers.fire(ConstraintTrigger.Kind.UNIQUE, written);
-        for (long oid : triggers.fire(ConstraintTrigger.Kind.PARENT, written)) {
+        Set<Long> changed = Set.of();
+        if (triggers.needStatements(written)) {
+            triggers.fireAsStatements(written, attempt.actionRunner());
+        } else {
+            changed = triggers.fire(ConstraintTrigger.Kind.PARENT, written);
+        }
+        for (long oid : changed) {
             Table child = catalog.table(oid);
-            ActionTriggers.requireNone(child, written, catalog);
+
             transaction.noteWritten(oid);
             add(next, child, withPartitions(child), true, true, assignedByActions(child));
         }

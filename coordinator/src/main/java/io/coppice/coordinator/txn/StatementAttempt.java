@@ -33,7 +33,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One attempt at a statement.
-final class StatementAttempt implements StatementScope, AutoCloseable {
+final class StatementAttempt implements StatementScope, TriggerScope, AutoCloseable {
     private final Transactions node;
     private final ClientSession session;
     private final ClientTransaction transaction;
@@ -63,6 +63,7 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
 
     private volatile boolean restartForbidden;
     private volatile boolean firesTriggers = true;
+    private volatile ActionRunner actionRunner = ActionRunner.NONE;
 
     /// @param recheck null to take a new snapshot
     /// @param optimistic whether it runs one plan, and may yet start again with more care
@@ -347,6 +348,20 @@ final class StatementAttempt implements StatementScope, AutoCloseable {
     @Override
     public void setReplica(boolean replica) {
         firesTriggers = !replica;
+    }
+
+    @Override
+    public void setActionRunner(ActionRunner runner) {
+        actionRunner = runner;
+    }
+
+    ActionRunner actionRunner() {
+        return actionRunner;
+    }
+
+    @Override
+    public DeferredTriggers deferredTriggers() {
+        return new DeferredTriggers(transaction);
     }
 
     boolean firesTriggers() {

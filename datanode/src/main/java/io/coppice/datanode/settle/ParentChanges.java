@@ -23,6 +23,7 @@ import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -35,6 +36,7 @@ final class ParentChanges {
     private final Table child;
     private final Constraint.ForeignKey key;
     private final ShardMessages.Timing timing;
+    private final ShardMessages.Handling handling;
 
     /// The table that the key names, of which the shard's may be a partition.
     private final Table referenced;
@@ -48,24 +50,28 @@ final class ParentChanges {
             ShardDelta step,
             Table child,
             Constraint.ForeignKey key,
-            ShardMessages.Timing timing) {
+            ShardMessages.Firing firing) {
         this.peers = peers;
         this.step = step;
         this.child = child;
         this.key = key;
-        this.timing = timing;
+        timing = firing.timing();
+        handling = firing.handling();
         referenced = peers.access().definition(key.parent()).table();
         columnIds = step.table().namesakesOf(referenced, key.parentColumns());
     }
 
-    void follow() {
+    void follow(Consumer<Batch> collected) {
         List<Integer> routing = key.unconvertedColumns(child, referenced);
+        Consumer<Batch> send =
+                keys -> {
+                    peers.route(child, routing, keys, this::follow);
+                    if (handling == ShardMessages.Handling.COLLECT) {
+                        collected.accept(keys);
+                    }
+                };
         ShardDelta.inBatches(
-                step.changes(),
-                Segment.CHUNK_ROWS,
-                changes ->
-                        lostKeys(changes)
-                                .forEach(keys -> peers.route(child, routing, keys, this::follow)));
+                step.changes(), Segment.CHUNK_ROWS, changes -> lostKeys(changes).forEach(send));
     }
 
     /// Whether [#follow] has changed rows of the referring table.
@@ -79,7 +85,9 @@ final class ParentChanges {
     }
 
     private void follow(PeerMessages.Target target, Batch keys) {
-        changedRows |= peers.call(target, new PeerMessages.FollowParents(target, key.oid(), keys));
+        changedRows |=
+                peers.call(
+                        target, new PeerMessages.FollowParents(target, key.oid(), keys, handling));
     }
 
     /// The keys of deleted rows; and those of updated rows, old beside new.
@@ -109,9 +117,12 @@ final class ParentChanges {
     /// Those of some lost keys that are to be followed now. Only NO ACTION can wait, or be satisfied by another row.
     private Batch due(Constraint.Action action, Batch lost) {
         BitSet due = new BitSet();
-        if (action != Constraint.Action.NO_ACTION) {
+        boolean verifies = handling == ShardMessages.Handling.VERIFY && action.changesRows();
+        if (handling == ShardMessages.Handling.LOCK || handling == ShardMessages.Handling.COLLECT) {
+            due.set(0, lost.size(), action.changesRows());
+        } else if (action != Constraint.Action.NO_ACTION && !verifies) {
             due.set(0, lost.size(), timing != ShardMessages.Timing.RESUME);
-        } else if (timing == ShardMessages.Timing.DEFER) {
+        } else if (timing == ShardMessages.Timing.DEFER && !verifies) {
             leftWork |= lost.size() > 0;
         } else if (lost.size() > 0) {
             due.set(0, lost.size());

@@ -1,6 +1,7 @@
 package io.coppice.datanode.settle;
 
 import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.write.RowLocation;
 import io.coppice.datanode.write.UpsertStore;
 import io.coppice.engine.plan.WriteAction.RowLock;
@@ -41,7 +42,8 @@ public final class PeerMessages {
     /// Carries out a foreign key's action. Answered with whether it changed any row.
     ///
     /// @param keys the parents' old keys, followed by their new ones if they were updated
-    public record FollowParents(Target target, long foreignKey, Batch keys)
+    public record FollowParents(
+            Target target, long foreignKey, Batch keys, ShardMessages.Handling handling)
             implements Request<Boolean> {}
 
     /// Asks a shard of a key table which rows have some keys.

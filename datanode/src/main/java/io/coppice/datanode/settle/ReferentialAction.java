@@ -6,6 +6,7 @@ import io.coppice.catalog.model.KeyConversion;
 import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.datanode.read.SnapshotView;
 import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Version;
@@ -60,7 +61,11 @@ final class ReferentialAction {
                         .findFirst()
                         .orElseThrow();
         parentsDeleted = request.keys().columns().length == key.columns().size();
-        action = parentsDeleted ? key.onDelete() : key.onUpdate();
+        Constraint.Action declared = parentsDeleted ? key.onDelete() : key.onUpdate();
+        action =
+                request.handling() == ShardMessages.Handling.VERIFY && declared.changesRows()
+                        ? Constraint.Action.NO_ACTION
+                        : declared;
         assigned =
                 parentsDeleted && !key.resetOnDelete().isEmpty()
                         ? key.resetOnDelete()
@@ -81,8 +86,7 @@ final class ReferentialAction {
 
     /// Returns whether it changed any row.
     boolean run() {
-        boolean refuses =
-                action == Constraint.Action.NO_ACTION || action == Constraint.Action.RESTRICT;
+        boolean refuses = !action.changesRows();
         boolean deletes = action == Constraint.Action.CASCADE && parentsDeleted;
         RowLock strength =
                 refuses
@@ -109,6 +113,11 @@ final class ReferentialAction {
                             .toList();
             if (refuses && !matches.isEmpty()) {
                 throw stillReferenced(matches.getFirst());
+            }
+            requireSeen(matches);
+            if (request.handling() != ShardMessages.Handling.ACT) {
+                editor.finish();
+                return false;
             }
             ShardDelta.inBatches(
                     matches.stream(),
@@ -146,10 +155,13 @@ final class ReferentialAction {
         return !match.committed() && match.version().born() == access.statement();
     }
 
-    private void remove(RowEditor editor, List<LockedRows.Match> matches, RowLock strength) {
+    private void requireSeen(List<LockedRows.Match> matches) {
         if (access.handle().repeatable() && matches.stream().anyMatch(this::isNewerThanSnapshot)) {
             throw Violations.concurrentUpdate(access.handle());
         }
+    }
+
+    private void remove(RowEditor editor, List<LockedRows.Match> matches, RowLock strength) {
         editor.withdraw(
                 matches.stream().filter(this::isNew).map(LockedRows.Match::version).toList());
         editor.removeKnown(

@@ -46,6 +46,7 @@ public final class Settlement {
     private final GroupAccess access;
     private final ShardMessenger peers;
     private final Set<Long> changed = new LinkedHashSet<>();
+    private final List<Batch> lostKeys = new ArrayList<>();
 
     public Settlement(Transport transport, GroupAccess access) {
         this.access = access;
@@ -75,26 +76,28 @@ public final class Settlement {
                     firing.trigger().table(),
                     firing.statements(),
                     step -> {
-                        if (fire(firing.trigger(), firing.timing(), step)) {
+                        if (fire(firing, step)) {
                             deferred.add(firing.trigger());
                         }
                     });
         }
-        return new ShardMessages.Fired(List.copyOf(changed), List.copyOf(deferred));
+        return new ShardMessages.Fired(
+                List.copyOf(changed), List.copyOf(deferred), List.copyOf(lostKeys));
     }
 
     /// Returns whether work is left for later.
-    private boolean fire(ConstraintTrigger trigger, ShardMessages.Timing timing, ShardDelta step) {
+    private boolean fire(ShardMessages.Firing firing, ShardDelta step) {
+        ConstraintTrigger trigger = firing.trigger();
         Table owner = access.definition(trigger.owner()).table();
         Constraint constraint = owner.constraint(trigger.constraint());
-        boolean defers = timing == ShardMessages.Timing.DEFER;
+        boolean defers = firing.timing() == ShardMessages.Timing.DEFER;
         return switch (trigger.kind()) {
             case UNIQUE -> checkUnique((Constraint.Key) constraint, defers, step);
             case PARENT -> {
                 ParentChanges changes =
                         new ParentChanges(
-                                peers, step, owner, (Constraint.ForeignKey) constraint, timing);
-                changes.follow();
+                                peers, step, owner, (Constraint.ForeignKey) constraint, firing);
+                changes.follow(lostKeys::add);
                 if (changes.changedRows()) {
                     changed.add(owner.oid());
                 }

@@ -5,7 +5,8 @@ import io.coppice.engine.plan.PlanNode;
 import org.jspecify.annotations.Nullable;
 
 /// How a plan sets off row triggers. The arguments are the table's oid, the event's name, the old row, the new row,
-/// and the oids of triggers, each null unless its condition holds.
+/// and the oids of triggers, each null unless its condition holds. For a partitioned table, whose rows set off the triggers
+/// of their own partitions, the ids of the assigned columns come last instead.
 public final class TriggerCalls {
     public static final String BEFORE = "fire_before_row(any...)";
     public static final String AFTER = "queue_after_row(any...)";

@@ -18,6 +18,7 @@ import io.coppice.planner.algebra.EngineExpressions;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.SessionRel;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Plannable;
@@ -103,8 +104,36 @@ public final class Binder {
     }
 
     static BoundQuery bindWhole(BindContext binding, Plannable statement) {
-        Scope scope = new WithBinder(binding).bind(statement.with(), Scope.EMPTY, true);
+        Scope scope =
+                new WithBinder(binding).bind(statement.with(), transientTables(binding), true);
         return new WriteBinder(binding, scope).bind(statement);
+    }
+
+    private static Scope transientTables(BindContext binding) {
+        Scope scope = Scope.EMPTY;
+        for (SystemRelations.Definition each : binding.context.systemRelations().transients()) {
+            List<Field> fields =
+                    Lists.generate(
+                            each.columns().size(),
+                            i ->
+                                    Field.computed(
+                                                    each.columns().get(i).name(),
+                                                    Rex.column(i, each.columns().get(i).type()))
+                                            .withCollation(
+                                                    Field.of(0, each.columns().get(i), i)
+                                                            .collation()));
+            List<SqlType> types = Lists.map(each.columns(), Column::type);
+            scope =
+                    scope.with(
+                            new CommonTable(
+                                    each.name(),
+                                    _ ->
+                                            new BoundQuery(
+                                                    new SessionRel(
+                                                            binding.cluster, each.source(), types),
+                                                    fields)));
+        }
+        return scope;
     }
 
     /// Binds a statement of a function's body. The one column of the `last` is the function's result.

@@ -1,5 +1,6 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.CascadeTriggers;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Privilege;
@@ -86,6 +87,8 @@ record ConflictBinder(
                         check -> RoutineCalls.isCalledIn(check.condition().bound()));
         if (checksNeedSession
                 || target.hasTriggers()
+                || new CascadeTriggers(statement.binding().context.catalog())
+                        .areReachedFrom(target.table(), false, assignments.keySet())
                 || target.policies().apply()
                 || JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
             return new JoinedUpsert(statement, target, item, arbiters())

@@ -5,6 +5,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.CallKind;
@@ -14,6 +15,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.planner.algebra.SharedRel;
+import io.coppice.planner.algebra.WindowRel;
 import io.coppice.sql.ast.FromItem;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,26 +55,49 @@ record JoinedUpsert(
                         .table(target.table(), item, statement.outside());
         RangeVariable stored = table.scope().ranges().getFirst();
         RangeVariable proposed = target.range("", Rels.width(table.rel()));
-        RelNode joined =
-                Rels.rightJoin(table.rel(), target.checked(rows), conflicts(stored, proposed));
+        boolean skips = !condition.equals(Rex.TRUE);
+        RelNode given = target.checked(rows);
+        RelNode numbered =
+                Rels.rightJoin(
+                        table.rel(),
+                        skips
+                                ? WindowRel.numbering(
+                                        given, WindowCall.Kind.ROW_NUMBER, List.of(), List.of())
+                                : given,
+                        conflicts(stored, proposed));
+        RelNode joined = Rels.trim(numbered, Rels.width(table.rel()) + Rels.width(given));
         SqlError twice =
                 SqlError.of(
                         SqlState.CARDINALITY_VIOLATION,
                         "ON CONFLICT DO UPDATE command cannot affect row a second time");
         SharedQuery paired =
                 new SharedQuery(
-                        target.table().name(), RowOrigin.onceEach(joined, stored, twice), true);
+                        target.table().name(),
+                        skips
+                                ? RowOrigin.rankedFromLast(numbered, stored)
+                                : RowOrigin.onceEach(joined, stored, twice),
+                        true);
         RexNode isNew = Rex.isNull(((RangeVariable.StoredRows) stored.origin()).rowId());
 
         List<RexNode> both = Field.values(Lists.concat(stored.columns(), proposed.columns()));
         Map<Integer, RexNode> values = new LinkedHashMap<>(assignments);
         values.replaceAll((_, value) -> RexTrees.substitute(value, both));
+        RexNode chosen = RexTrees.substitute(condition, both);
+        if (skips) {
+            // A row may be proposed again for as long as nothing has changed it.
+            RexNode isLast = Rex.equal(Rels.lastColumn(paired.read()), Rex.int8(1));
+            chosen =
+                    Rex.ifElse(
+                            chosen,
+                            Rex.ifElse(isLast, Rex.TRUE, Rex.raise(twice, SqlType.BOOL)),
+                            Rex.FALSE);
+        }
         RelNode old =
-                target.policies()
-                        .conflicting(
-                                Rels.filter(paired.read(), Rex.not(isNew)),
-                                stored,
-                                RexTrees.substitute(condition, both));
+                Rels.trim(
+                        target.policies()
+                                .conflicting(
+                                        Rels.filter(paired.read(), Rex.not(isNew)), stored, chosen),
+                        Rels.width(joined));
         List<RexNode> further =
                 Rels.columns(joined)
                         .subList(

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.engine.types.SqlType;
@@ -61,7 +62,12 @@ record RowOrigin(Table table, int rowId, @Nullable Integer partition, int key) {
         return firstOfEach(rows, existing, Rex.FALSE);
     }
 
-    private static RelNode firstOfEach(RelNode rows, RangeVariable existing, RexNode ofOthers) {
+    /// Adds the place of each row among those that name one stored row, from the highest value of the last column.
+    static RelNode rankedFromLast(RelNode rows, RangeVariable existing) {
+        return ranked(rows, existing, List.of(new SortKey(Rels.width(rows) - 1, true, false)));
+    }
+
+    private static RelNode ranked(RelNode rows, RangeVariable existing, List<SortKey> order) {
         List<RexNode> columns = Rels.columns(rows);
         RowOrigin row = of(existing, columns);
         List<Integer> identity =
@@ -71,15 +77,15 @@ record RowOrigin(Table table, int rowId, @Nullable Integer partition, int key) {
                                 row.partition() == null ? -1 : row.partition().intValue(),
                                 row.rowId()),
                         place -> place >= 0);
-        RelNode numbered =
-                WindowRel.numbering(
-                        Rels.project(rows, columns),
-                        WindowCall.Kind.ROW_NUMBER,
-                        identity,
-                        List.of());
+        return WindowRel.numbering(
+                Rels.project(rows, columns), WindowCall.Kind.ROW_NUMBER, identity, order);
+    }
+
+    private static RelNode firstOfEach(RelNode rows, RangeVariable existing, RexNode ofOthers) {
+        RelNode numbered = ranked(rows, existing, List.of());
         RexNode first =
                 Rex.or(
-                        Rex.isNull(columns.get(row.rowId())),
+                        Rex.isNull(((RangeVariable.StoredRows) existing.origin()).rowId()),
                         Rex.equal(Rels.lastColumn(numbered), Rex.int8(1)));
 
         return Rels.trim(

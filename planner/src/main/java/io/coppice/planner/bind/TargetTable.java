@@ -352,7 +352,10 @@ record TargetTable(
     }
 
     boolean hasTriggers() {
-        return binding.firesTriggers && !table.triggers().isEmpty();
+        return binding.firesTriggers
+                && Lists.any(
+                        binding.context.catalog().withPartitions(table),
+                        each -> !each.triggers().isEmpty());
     }
 
     private TriggerBinder triggers(Trigger.Event event, Collection<Integer> assigned) {

@@ -1,7 +1,7 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.CascadeTriggers;
 import io.coppice.catalog.model.Column;
-import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
 import io.coppice.catalog.model.Trigger.Event;
@@ -22,10 +22,9 @@ import io.coppice.sql.ast.TriggerCommand;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -37,23 +36,13 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
     /// Rows, and the values that a table's columns have in them.
     record Changed(RelNode rows, List<RexNode> values) {}
 
-    private List<Trigger> triggers(boolean forEachRow) {
-        return binding.firesTriggers
-                ? Lists.filter(
-                        table.triggers(), each -> each.forEachRow() == forEachRow && applies(each))
-                : List.of();
+    private RowTriggers ofRows() {
+        return new RowTriggers(binding.context.catalog(), table, event, assigned);
     }
 
-    private boolean applies(Trigger trigger) {
-        return trigger.firing() != Trigger.Firing.DISABLED
-                && trigger.events().contains(event)
-                && (event != Event.UPDATE
-                        || trigger.columns().isEmpty()
-                        || !Collections.disjoint(trigger.columns(), assigned));
-    }
-
+    /// On a view, INSTEAD OF counts as BEFORE.
     private List<Trigger> rowTriggers(boolean before) {
-        return Lists.filter(triggers(true), each -> each.before() == before);
+        return binding.firesTriggers ? ofRows().find(!before) : List.of();
     }
 
     boolean hasBefore() {
@@ -68,8 +57,12 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
         // A condition must not compute a volatile value again.
         RelNode rows = Rels.extend(input, values);
         List<RexNode> current = Rels.columns(rows).subList(Rels.width(input), Rels.width(rows));
-        for (Trigger trigger : rowTriggers(true)) {
-            RexNode fired = call(TriggerCalls.BEFORE, List.of(trigger), old, current, rowType());
+        List<List<Trigger>> calls =
+                table.partitioning() == null
+                        ? Lists.map(rowTriggers(true), List::of)
+                        : List.of(rowTriggers(true));
+        for (List<Trigger> triggers : calls) {
+            RexNode fired = call(TriggerCalls.BEFORE, triggers, old, current, rowType());
             RelNode called = Rels.extend(rows, List.of(fired));
             rows = Rels.filter(called, Rex.isNotNull(Rels.lastColumn(called)));
             current =
@@ -80,27 +73,29 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
 
     /// The columns to which the BEFORE triggers may give other values, as far as their bodies tell.
     Set<Integer> assignable() {
-        Set<Integer> ids = new LinkedHashSet<>();
-        for (Trigger trigger : rowTriggers(true)) {
-            Routine function =
-                    (Routine) binding.context.catalog().find(trigger.function()).orElseThrow();
-            Set<String> fields = RoutineInstance.of(function).program().assignedFields();
-            for (Column column : table.columns()) {
-                if (fields == null || fields.contains(column.name())) {
-                    ids.add(column.id());
-                }
-            }
-        }
-        return ids;
+        return ofRows().assignedBy(rowTriggers(true));
     }
 
     /// The rows that a write gives, each queued for the AFTER triggers.
     RelNode after(RelNode written, List<RexNode> old, List<RexNode> values) {
-        for (Trigger trigger : triggers(false)) {
-            binding.statementTriggers.add(new StatementTrigger(table.oid(), event, trigger.oid()));
+        if (!binding.firesTriggers) {
+            return written;
+        }
+        List<Trigger> own = Lists.filter(table.triggers(), each -> each.firesOn(event, assigned));
+        List<Long> ofStatement =
+                Lists.map(Lists.filter(own, each -> !each.forEachRow()), Trigger::oid);
+        if (!ofStatement.isEmpty()
+                || (event != Event.INSERT
+                        && new CascadeTriggers(binding.context.catalog())
+                                .areReachedFrom(table, event == Event.DELETE, assigned))) {
+            binding.statementTriggers.add(new StatementTrigger(table.oid(), event, ofStatement));
         }
         List<Trigger> after = rowTriggers(false);
-        return after.isEmpty()
+        // The call also makes sure that all rows pass, whoever reads them; a view has no write to
+        // do so.
+        Predicate<Trigger> needsAllRows =
+                each -> each.hasTransitionTable() || each.timing() == Trigger.Timing.INSTEAD_OF;
+        return after.isEmpty() && !Lists.any(own, needsAllRows)
                 ? written
                 : Rels.filter(written, call(TriggerCalls.AFTER, after, old, values, SqlType.BOOL));
     }
@@ -115,6 +110,10 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
         arguments.add(Rex.constant(SqlType.OID, table.oid()));
         arguments.add(Rex.constant(SqlType.TEXT, Bytes.of(event.name())));
         arguments.addAll(List.of(rowOf(old), rowOf(values)));
+        if (table.partitioning() != null) {
+            assigned.forEach(id -> arguments.add(Rex.int4(id)));
+            return Rex.invoke(Functions.bySignature(function), arguments, result);
+        }
         for (Trigger trigger : triggers) {
             RexNode oid = Rex.constant(SqlType.OID, trigger.oid());
             if (trigger.condition() == null) {
@@ -174,6 +173,9 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
             if (!RexTrees.contains(bound, part -> RexTrees.columnIndex(part) == place)) {
                 continue;
             }
+            if (!trigger.forEachRow()) {
+                throw invalid("statement", "column values");
+            }
             boolean isOld = place < width;
             TriggerCommand.Event lacking =
                     isOld ? TriggerCommand.Event.INSERT : TriggerCommand.Event.DELETE;
@@ -181,7 +183,7 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
                 throw invalid(lacking, isOld ? "OLD values" : "NEW values");
             }
             if (!isOld
-                    && trigger.before()
+                    && trigger.timing() == TriggerCommand.Timing.BEFORE
                     && table.columns().get(place - width).generation() != null) {
                 throw invalid("BEFORE", "NEW generated columns");
             }

@@ -51,6 +51,10 @@ record WriteBinder(BindContext binding, Scope outside) {
     }
 
     private BoundQuery bindOnce(Plannable statement) {
+        BoundQuery ofView = InsteadOfBinder.bind(this, statement);
+        if (ofView != null) {
+            return ofView;
+        }
         QueryBinder queries = new QueryBinder(binding, outside);
         return switch (statement) {
             case Query query -> queries.withKnownTypes(queries.body(query));
@@ -202,6 +206,12 @@ record WriteBinder(BindContext binding, Scope outside) {
                 target.range(old.name(), Rels.width(rows))
                         .withHidden(ScanRel.TABLE_OID.name(), Rels.lastColumn(changed));
         RangeVariable current = traced(update.target(), target.visible(written));
+        return returning(changed, afterUpdate(scope, current), update.returning());
+    }
+
+    /// The scope of RETURNING, where the target is the first range.
+    static Scope afterUpdate(Scope scope, RangeVariable current) {
+        RangeVariable old = scope.ranges().getFirst();
         Scope after =
                 scope.with(
                         Lists.concat(
@@ -210,7 +220,7 @@ record WriteBinder(BindContext binding, Scope outside) {
                                 current.columns(),
                                 scope.columns()
                                         .subList(old.columns().size(), scope.columns().size())));
-        return returning(changed, withVersions(after, old, current), update.returning());
+        return withVersions(after, old, current);
     }
 
     private BoundQuery delete(Plannable.Delete delete) {
@@ -261,7 +271,7 @@ record WriteBinder(BindContext binding, Scope outside) {
                 new FromBinder.Source(rows, outside.with(traced(item, visible))), stored);
     }
 
-    private static RangeVariable absent(RangeVariable row) {
+    static RangeVariable absent(RangeVariable row) {
         return new RangeVariable(
                         row.name(),
                         row.columns(),

@@ -2,8 +2,9 @@ package io.coppice.planner.definition;
 
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
+import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.catalog.print.Naming;
-import io.coppice.engine.error.SqlError;
 import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.sql.ast.Expression;
@@ -24,10 +25,23 @@ public final class TriggerConditions {
         if (condition == null) {
             return null;
         }
-        if (!trigger.forEachRow()) {
-            throw SqlError.unsupported("WHEN on a trigger for each statement");
-        }
+
         Binder.checkTriggerCondition(trigger, condition, table, context);
+        return define(condition, table, context);
+    }
+
+    /// That of a parent's trigger, over the columns of a partition.
+    public static @Nullable Definition copy(
+            Trigger original, Table partition, PlanningContext context) {
+        if (original.condition() == null) {
+            return null;
+        }
+        String exact =
+                DefinitionPrinter.exact(context.catalog()).print(original.condition(), List.of());
+        return define(Parser.expression(exact), partition, context);
+    }
+
+    private static Definition define(Expression condition, Table table, PlanningContext context) {
         String name = Naming.exact(context.catalog()).qualified(table);
         Query.Select both =
                 (Query.Select)

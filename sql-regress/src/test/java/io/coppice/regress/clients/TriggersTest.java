@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// What the suites cannot ask of PostgreSQL: two sessions, batches, and refusals.
@@ -29,7 +30,8 @@ class TriggersTest {
                 CREATE TABLE entry (list int REFERENCES list ON DELETE CASCADE, place int, edits int DEFAULT 0);
                 SELECT create_distributed_table('list', 'id'), create_distributed_table('entry', 'list');
                 CREATE TABLE seen (what text);
-                CREATE TABLE parted (n int) PARTITION BY LIST (n);
+                CREATE VIEW entries AS SELECT * FROM entry;
+                CREATE VIEW outer_entries AS SELECT * FROM entries;
                 INSERT INTO list VALUES (1), (2), (3);
                 CREATE FUNCTION numbered() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
                   NEW.place := (SELECT count(*) + 1 FROM entry WHERE list = NEW.list); RETURN NEW; END $$;
@@ -38,6 +40,7 @@ class TriggersTest {
                 CREATE TRIGGER numbered BEFORE INSERT ON entry FOR EACH ROW WHEN (NEW.place IS NULL) EXECUTE FUNCTION numbered();
                 CREATE TRIGGER edited BEFORE UPDATE ON entry FOR EACH ROW EXECUTE FUNCTION edited();
                 CREATE TRIGGER removed AFTER DELETE ON entry FOR EACH ROW EXECUTE FUNCTION edited();
+                CREATE TRIGGER kept INSTEAD OF INSERT OR DELETE ON entries FOR EACH ROW EXECUTE FUNCTION edited();
                 INSERT INTO entry VALUES (3)""");
     }
 
@@ -77,16 +80,46 @@ class TriggersTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"READ COMMITTED, 10, 2", "REPEATABLE READ, 11, 0"})
+    void aCascadeDoesNotMissAChildThatItWaitedFor(String isolation, int id, String fired)
+            throws Exception {
+        client.run(
+                "INSERT INTO list VALUES (" + id + ")", "INSERT INTO entry VALUES (" + id + ", 1)");
+        try (Client other = new Client(cluster.port())) {
+            other.run("BEGIN", "INSERT INTO entry VALUES (" + id + ", 2)");
+            client.run("BEGIN ISOLATION LEVEL " + isolation);
+            CompletableFuture<String> waiting = client.blockOn("DELETE FROM list WHERE id = " + id);
+            other.run("COMMIT");
+            assertThat(waiting.join().equals("ERROR 40001")).isEqualTo(fired.equals("0"));
+            client.run("COMMIT");
+        }
+        assertThat(
+                        client.run(
+                                "WITH gone AS (DELETE FROM seen WHERE what LIKE 'DELETE%' RETURNING 1) SELECT count(*) FROM gone"))
+                .isEqualTo(fired);
+    }
+
+    @Test
+    void aTriggerCannotKeepARowWhoseParentIsGone() throws Exception {
+        client.run(
+                """
+                CREATE TABLE pinned (list int REFERENCES list ON DELETE CASCADE);
+                CREATE FUNCTION stay() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+                CREATE TRIGGER stay BEFORE DELETE ON pinned FOR EACH ROW EXECUTE FUNCTION stay();
+                INSERT INTO list VALUES (20);
+                INSERT INTO pinned VALUES (20)""");
+        assertThat(client.attempt("DELETE FROM list WHERE id = 20")).isEqualTo("ERROR 23503");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "INSERT INTO entry VALUES (3), (3)",
                 "INSERT INTO entry VALUES (3, 7), (3, NULL)",
-                "DELETE FROM list WHERE id = 3",
-                "CREATE TRIGGER t BEFORE INSERT ON parted FOR EACH ROW EXECUTE FUNCTION edited()",
-                "ALTER TABLE parted ATTACH PARTITION entry DEFAULT",
-                "CREATE TRIGGER t AFTER TRUNCATE ON entry EXECUTE FUNCTION edited()",
-                "CREATE CONSTRAINT TRIGGER t AFTER INSERT ON entry FOR EACH ROW EXECUTE FUNCTION edited()",
-                "COMMENT ON TRIGGER edited ON entry IS 'counts'"
+                "DELETE FROM outer_entries",
+                "INSERT INTO entries VALUES (3) ON CONFLICT DO NOTHING",
+                "MERGE INTO entries USING list ON id = list WHEN MATCHED THEN DELETE",
+                "CREATE CONSTRAINT TRIGGER t AFTER INSERT ON entry FROM list FOR EACH ROW EXECUTE FUNCTION edited()"
             })
     void whatCouldGoWrongIsRefusedAndChangesNothing(String sql) {
         assertThat(client.attempt(sql)).isEqualTo("ERROR 0A000");

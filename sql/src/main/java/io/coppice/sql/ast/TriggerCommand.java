@@ -3,7 +3,7 @@ package io.coppice.sql.ast;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// A statement that makes, renames or drops a trigger.
+/// A statement that makes, renames, describes or drops a trigger.
 public sealed interface TriggerCommand {
     String name();
 
@@ -12,24 +12,38 @@ public sealed interface TriggerCommand {
     enum Event {
         INSERT,
         DELETE,
-        UPDATE
+        UPDATE,
+        TRUNCATE
+    }
+
+    enum Timing {
+        BEFORE,
+        AFTER,
+        INSTEAD_OF
     }
 
     /// @param columns those of UPDATE OF
+    /// @param deferral null unless it is a constraint trigger
     record Create(
             String name,
             QualifiedName table,
             boolean orReplace,
-            boolean before,
+            Timing timing,
             List<Event> events,
             List<Name> columns,
             boolean forEachRow,
             @Nullable Expression condition,
             QualifiedName function,
-            List<String> arguments)
+            List<String> arguments,
+            @Nullable String oldTable,
+            @Nullable String newTable,
+            ConstraintSpec.@Nullable Deferral deferral)
             implements TriggerCommand {}
 
     record Rename(String name, QualifiedName table, String newName) implements TriggerCommand {}
+
+    record Comment(String name, QualifiedName table, @Nullable String text)
+            implements TriggerCommand {}
 
     record Drop(String name, QualifiedName table, boolean ifExists) implements TriggerCommand {}
 }

@@ -13,6 +13,7 @@ import io.coppice.sql.ast.Procedural.Variable;
 import io.coppice.sql.ast.Procedural.Visible;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.Utility;
 import io.coppice.sql.parser.Token.Kind;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,7 +76,12 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
                 || (statement instanceof Plannable.Delete delete && delete.currentOf() != null)) {
             throw in.unsupported("WHERE CURRENT OF in PL/pgSQL");
         }
-        return new Sql(text, statement, namedIn(text), List.of());
+        List<Visible> named = namedIn(text);
+        if (statement instanceof Utility.Call) {
+            // Which arguments are outputs is known only when it runs.
+            named.forEach(each -> scope.noteAssigned(each.variable(), null));
+        }
+        return new Sql(text, statement, named, List.of());
     }
 
     private List<Visible> namedIn(String text) {

@@ -1,5 +1,8 @@
 package io.coppice.sql.parser;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.QualifiedName;
@@ -7,19 +10,31 @@ import io.coppice.sql.ast.TriggerCommand;
 import io.coppice.sql.ast.TriggerCommand.Event;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/// CREATE, ALTER and DROP TRIGGER.
+/// CREATE, ALTER, DROP and COMMENT ON TRIGGER.
 record TriggerParser(Tokens in) {
     /// The statement that comes next, if it is one of these.
     @Nullable TriggerCommand command() {
         if (in.accept("create", "trigger")) {
-            return create(false);
+            return create(false, false);
         }
         if (in.accept("create", "or", "replace", "trigger")) {
-            return create(true);
+            return create(true, false);
+        }
+        if (in.accept("create", "constraint", "trigger")) {
+            return create(false, true);
+        }
+        in.refuse("create", "or", "replace", "constraint", "trigger");
+        if (in.accept("comment", "on", "trigger")) {
+            String name = in.identifier();
+            QualifiedName table = table();
+            in.expect("is");
+            return new TriggerCommand.Comment(name, table, in.accept("null") ? null : in.string());
         }
         if (in.accept("alter", "trigger")) {
             String name = in.identifier();
@@ -42,17 +57,16 @@ record TriggerParser(Tokens in) {
         return in.qualifiedName();
     }
 
-    private TriggerCommand create(boolean orReplace) {
+    private TriggerCommand create(boolean orReplace, boolean isConstraint) {
         String name = in.identifier();
-        in.refuse("instead", "of");
-        boolean before = in.at("before");
-        in.expect(before ? "before" : "after");
+        if (isConstraint && !in.at("after")) {
+            throw in.syntaxError();
+        }
+        TriggerCommand.Timing timing = in.expectWords(TriggerCommand.Timing.class);
         Set<Event> events = EnumSet.noneOf(Event.class);
         List<Name> columns = new ArrayList<>();
         do {
-            if (in.at("truncate")) {
-                throw in.unsupported("a trigger on TRUNCATE");
-            }
+
             Event event = in.expectWord(Event.class);
             if (!events.add(event)) {
                 throw in.error("duplicate trigger events specified");
@@ -62,8 +76,14 @@ record TriggerParser(Tokens in) {
             }
         } while (in.accept("or"));
         QualifiedName table = table();
-        if (in.at("referencing")) {
-            throw in.unsupported("a trigger with transition tables");
+        if (isConstraint && in.at("from")) {
+            throw in.unsupported("FROM in a constraint trigger");
+        }
+        ConstraintSpec.Deferral deferral = isConstraint ? deferral() : null;
+        Map<String, String> transitions =
+                !isConstraint && in.accept("referencing") ? transitionTables() : Map.of();
+        if (isConstraint && !in.at("for", "each", "row")) {
+            throw in.syntaxError();
         }
         boolean forEachRow = forEachRow();
         Expression condition =
@@ -77,13 +97,48 @@ record TriggerParser(Tokens in) {
                 name,
                 table,
                 orReplace,
-                before,
+                timing,
                 List.copyOf(events),
                 columns,
                 forEachRow,
                 condition,
                 function,
-                arguments);
+                arguments,
+                transitions.get("OLD"),
+                transitions.get("NEW"),
+                deferral);
+    }
+
+    private ConstraintSpec.Deferral deferral() {
+        ConstraintParser.Attributes attributes = new ConstraintParser(in).attributes(true);
+        if (attributes.notValid() || attributes.enforced()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "constraint triggers cannot be marked %s",
+                    attributes.notValid() ? "NOT VALID" : "ENFORCED");
+        }
+        return attributes.deferralOrDefault();
+    }
+
+    /// Their names, under `OLD` and `NEW`.
+    private Map<String, String> transitionTables() {
+        Map<String, String> names = new HashMap<>();
+        do {
+            String kind = in.peek().upper();
+            in.expect(in.at("old") ? "old" : "new");
+            if (in.at("row")) {
+                throw in.unsupported("ROW variable naming in the REFERENCING clause");
+            }
+            in.expect("table");
+            in.accept("as");
+            if (names.put(kind, in.identifier()) != null) {
+                throw SqlError.of(
+                        SqlState.INVALID_OBJECT_DEFINITION,
+                        "%s TABLE cannot be specified multiple times",
+                        kind);
+            }
+        } while (in.at("old") || in.at("new"));
+        return names;
     }
 
     private boolean forEachRow() {

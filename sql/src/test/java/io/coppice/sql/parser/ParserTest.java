@@ -110,7 +110,7 @@ class ParserTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "CREATE TRIGGER t INSTEAD OF INSERT ON a EXECUTE FUNCTION f()",
+                "CREATE EVENT TRIGGER t ON sql_drop EXECUTE FUNCTION f()",
                 "CREATE RULE r AS ON INSERT TO a DO NOTHING",
                 "LISTEN news",
             })

@@ -24,6 +24,8 @@ public interface DdlHost {
     /// Fills a new database with all that another has. Returns the oid of each copy, by its original's.
     Map<Long, Long> copyDatabase(long template, long database);
 
+    DdlTriggers triggers();
+
     Identity identity();
 
     Passwords passwords();

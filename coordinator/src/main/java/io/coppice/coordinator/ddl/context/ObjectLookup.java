@@ -10,6 +10,7 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.txn.TableLock;
@@ -226,6 +227,31 @@ public record ObjectLookup(DdlContext context) {
                 "constraint \"%s\" of relation \"%s\" does not exist",
                 name,
                 table.name());
+    }
+
+    public static Trigger trigger(Table owner, String name) {
+        return owner.findTrigger(name).orElseThrow(() -> noTrigger(owner, name));
+    }
+
+    public static SqlError noTrigger(Table owner, String name) {
+        return SqlError.of(
+                SqlState.UNDEFINED_OBJECT,
+                "trigger \"%s\" for table \"%s\" does not exist",
+                name,
+                owner.name());
+    }
+
+    /// A table, or a view as [View#asTable] has it.
+    public Table triggerOwner(QualifiedName name) {
+        return switch (relation(name)) {
+            case Table table -> table;
+            case View view -> view.asTable();
+            case Relation other ->
+                    throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "relation \"%s\" cannot have triggers",
+                            other.name());
+        };
     }
 
     public static Domain.Rule constraint(Domain domain, String name) {

@@ -9,6 +9,7 @@ import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.print.Naming;
 import io.coppice.catalog.print.RoutinePrinter;
@@ -36,7 +37,10 @@ public record ObjectDescriptions(Naming naming) {
                                     + " on "
                                     + of(entry);
             case TRIGGER ->
-                    "trigger " + ((Table) entry).trigger(object.oid()).name() + " on " + of(entry);
+                    "trigger "
+                            + Trigger.ownerOf(entry).trigger(object.oid()).name()
+                            + " on "
+                            + of(entry);
             case POLICY ->
                     "policy "
                             + ((Table) entry).rowSecurity().policy(object.oid()).name()

@@ -54,6 +54,15 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                 context.editor().put(domain.withConstraints(kept));
                 context.editor().drop(part.oid());
             }
+            case View view when part.kind() == ObjectAddress.Kind.TRIGGER -> {
+                context.editor()
+                        .put(
+                                view.withTriggers(
+                                        Lists.filter(
+                                                view.triggers(),
+                                                each -> each.oid() != part.oid())));
+                context.editor().drop(part.oid());
+            }
             case View view -> {
                 UnaryOperator<Column> dropDefault =
                         column -> column.withDefault(null, Column.Identity.NONE);
@@ -69,8 +78,12 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                 leaveParent(table.parent(), oid);
             }
             table.indexes().forEach(index -> context.editor().drop(index.oid()));
+            table.triggers().forEach(trigger -> context.editor().drop(trigger.oid()));
             table.constraints().forEach(constraint -> context.editor().drop(constraint.oid()));
             table.rowSecurity().policies().forEach(policy -> context.editor().drop(policy.oid()));
+        }
+        if (context.catalog().find(oid).orElse(null) instanceof View view) {
+            view.triggers().forEach(trigger -> context.editor().drop(trigger.oid()));
         }
         if (context.catalog().find(oid).orElse(null) instanceof Domain domain) {
             domain.constraints().forEach(rule -> context.editor().drop(rule.oid()));
@@ -101,10 +114,12 @@ record ObjectRemover(DdlContext context, Set<ObjectAddress> doomed) {
                         });
                 context.editor().drop(part.oid());
             }
-            case TRIGGER ->
-                    context.edit(
-                            table.oid(),
-                            draft -> draft.triggers.removeIf(each -> each.oid() == part.oid()));
+            case TRIGGER -> {
+                context.edit(
+                        table.oid(),
+                        draft -> draft.triggers.removeIf(each -> each.oid() == part.oid()));
+                context.editor().drop(part.oid());
+            }
             case POLICY -> {
                 context.edit(
                         table.oid(),

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
@@ -84,7 +85,11 @@ public record ViewCommands(DdlContext context) {
                         replaced != null
                                 ? replaced.rowType()
                                 : TypedRelation.RowTypeOids.allocate(context.editor()::newOid));
-        context.editor().put(new ViewOptions(context).set(view, statement.options()));
+        List<Trigger> triggers = replaced != null ? replaced.triggers() : List.of();
+        context.editor()
+                .put(
+                        new ViewOptions(context)
+                                .set(view.withTriggers(triggers), statement.options()));
         if (old.isEmpty()) {
             new OwnerCommands(context).adopt(view);
         } else {

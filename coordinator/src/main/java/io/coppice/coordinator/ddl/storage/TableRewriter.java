@@ -9,6 +9,7 @@ import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.txn.TableLock;
@@ -162,6 +163,7 @@ public record TableRewriter(DdlContext context) {
                 }
             }
         }
+        fireTriggers(tables, Trigger.Timing.BEFORE);
         for (long oid : tables) {
             context.edit(
                     oid,
@@ -171,6 +173,15 @@ public record TableRewriter(DdlContext context) {
                         .dependencies()
                         .sequencesOwnedBy(ObjectAddress.of(oid))
                         .forEach(this::restart);
+            }
+        }
+        fireTriggers(tables, Trigger.Timing.AFTER);
+    }
+
+    private void fireTriggers(Set<Long> truncated, Trigger.Timing timing) {
+        for (Table table : Lists.map(truncated, context::table)) {
+            if (!table.triggers().isEmpty()) {
+                context.host().triggers().fireOnTruncate(table, timing);
             }
         }
     }

@@ -89,9 +89,7 @@ record PartitionCommands(DdlContext context) {
         Table parent = context.table(parentOid);
         Partitioning partitioning = partitioningOf(parent);
         Table table = context.table(oid);
-        if (!table.triggers().isEmpty()) {
-            throw TriggerCommands.onPartitions();
-        }
+
         if (context.catalog().schemaOf(parent).isTemporary()
                 != context.catalog().schemaOf(table).isTemporary()) {
             throw SqlError.of(
@@ -142,6 +140,7 @@ record PartitionCommands(DdlContext context) {
             }
         }
         new PartitionInheritance(context).inherit(context.table(parentOid), oid, rows);
+        new TriggerStore(context).attach(context.table(parentOid), oid);
     }
 
     private void requireUnreferenced(Table parent, Table table) {
@@ -194,6 +193,7 @@ record PartitionCommands(DdlContext context) {
 
     /// Makes a table of its own of one that its parent no longer lists.
     void release(Table table) {
+        new TriggerStore(context).detach(table);
         new NewNames(context).keepNotNullNames(table.oid());
         context.edit(
                 table.oid(),

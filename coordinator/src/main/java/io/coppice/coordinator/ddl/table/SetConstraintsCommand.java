@@ -1,11 +1,16 @@
 package io.coppice.coordinator.ddl.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.txn.TriggerScope;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -15,6 +20,7 @@ import io.coppice.sql.ast.Utility;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// SET CONSTRAINTS.
 public record SetConstraintsCommand(DdlContext context) {
@@ -22,9 +28,20 @@ public record SetConstraintsCommand(DdlContext context) {
     public String run(Utility.SetConstraints statement) {
         Set<Long> oids = new HashSet<>();
         statement.names().forEach(name -> addNamed(name, statement.deferred(), oids));
-        context.scope()
-                .setConstraints(statement.names().isEmpty() ? null : oids, statement.deferred());
+        boolean all = statement.names().isEmpty();
+        if (all && !statement.deferred()) {
+            // First, so that the keys which they break for a moment are still deferred.
+            fireTriggers(true);
+        }
+        context.scope().setConstraints(all ? null : oids, statement.deferred());
+        fireTriggers(false);
         return "SET CONSTRAINTS";
+    }
+
+    private void fireTriggers(boolean all) {
+        if (!TriggerScope.of(context.scope()).deferredTriggers().isEmpty()) {
+            context.host().triggers().fireDeferred(all);
+        }
     }
 
     /// A name stands for every constraint that has it, in the first schema where one does.
@@ -36,17 +53,32 @@ public record SetConstraintsCommand(DdlContext context) {
                         .findFirst()
                         .orElseThrow(() -> noSuchConstraint(name));
         for (Table owner : owners) {
-            Constraint constraint = ObjectLookup.constraint(owner, name.name());
-            if (deferred && !owner.deferralOf(constraint).isDeferrable()) {
-                throw SqlError.of(
-                        SqlState.WRONG_OBJECT_TYPE,
-                        "constraint \"%s\" is not deferrable",
-                        name.name());
+            Trigger trigger = constraintTrigger(owner, name.name());
+            if (trigger != null) {
+                requireDeferrable(name, deferred, requireNonNull(trigger.deferral()));
+                new TriggerStore(context)
+                        .withCopies(owner, trigger, (_, each) -> oids.add(each.oid()));
             }
+            Constraint constraint = owner.findConstraint(name.name()).orElse(null);
+            if (constraint == null) {
+                continue;
+            }
+            requireDeferrable(name, deferred, owner.deferralOf(constraint));
             context.catalog()
                     .withCopies(owner, constraint)
                     .values()
                     .forEach(each -> oids.add(each.oid()));
+        }
+    }
+
+    private static @Nullable Trigger constraintTrigger(Table table, String name) {
+        return table.findTrigger(name).filter(each -> each.deferral() != null).orElse(null);
+    }
+
+    private static void requireDeferrable(QualifiedName name, boolean deferred, Deferral deferral) {
+        if (deferred && !deferral.isDeferrable()) {
+            throw SqlError.of(
+                    SqlState.WRONG_OBJECT_TYPE, "constraint \"%s\" is not deferrable", name.name());
         }
     }
 
@@ -69,6 +101,8 @@ public record SetConstraintsCommand(DdlContext context) {
     private List<Table> ownersIn(Schema schema, String name) {
         return Lists.filter(
                 Lists.only(context.catalog().entriesIn(schema.oid()), Table.class),
-                table -> table.findConstraint(name).isPresent());
+                table ->
+                        table.findConstraint(name).isPresent()
+                                || constraintTrigger(table, name) != null);
     }
 }

@@ -1,5 +1,9 @@
 package io.coppice.coordinator.ddl.table;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
@@ -9,6 +13,7 @@ import io.coppice.catalog.model.View;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.RoutineLookup;
+import io.coppice.coordinator.ddl.object.CommentCommands;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -29,27 +34,39 @@ public record TriggerCommands(DdlContext context) {
             case TriggerCommand.Create create -> create(create);
             case TriggerCommand.Rename rename -> rename(rename);
             case TriggerCommand.Drop drop -> drop(drop);
+            case TriggerCommand.Comment comment ->
+                    new CommentCommands(context)
+                            .setComment(
+                                    ObjectLookup.trigger(
+                                                    owned(
+                                                            comment,
+                                                            TableLock.SHARE_UPDATE_EXCLUSIVE),
+                                                    comment.name())
+                                            .oid(),
+                                    Comments.ITSELF,
+                                    comment.text());
         }
         return switch (command) {
             case TriggerCommand.Create _ -> "CREATE TRIGGER";
             case TriggerCommand.Rename _ -> "ALTER TRIGGER";
             case TriggerCommand.Drop _ -> "DROP TRIGGER";
+            case TriggerCommand.Comment _ -> "COMMENT";
         };
     }
 
     private void create(TriggerCommand.Create statement) {
-        if (new ObjectLookup(context).relation(statement.table()) instanceof View) {
-            throw SqlError.unsupported("a trigger on a view");
-        }
-        Table table = new ObjectLookup(context).table(statement.table());
+        Table table = new ObjectLookup(context).triggerOwner(statement.table());
+        new TriggerRules(
+                        statement,
+                        table,
+                        context.catalog().find(table.oid()).orElseThrow() instanceof View)
+                .check();
         context.rights().require(table.oid(), Privilege.TRIGGER);
-        if (table.partitioning() != null || table.parent() != null) {
-            throw onPartitions();
-        }
         context.lock(table.oid(), TableLock.SHARE_ROW_EXCLUSIVE);
-        Optional<Trigger> old = table.findTrigger(statement.name());
-        if (old.isPresent() && !statement.orReplace()) {
-            throw duplicate(statement.name(), table);
+        Optional<Trigger> old =
+                TriggerStore.replaced(table, statement.name(), statement.orReplace());
+        if (old.isPresent() && old.get().parent() != null) {
+            throw TriggerStore.taken(table, statement.name(), "is an internal or a child trigger");
         }
         Definition condition = TriggerConditions.define(statement, table, context.planning());
         if (condition != null) {
@@ -61,24 +78,21 @@ public record TriggerCommands(DdlContext context) {
                 new Trigger(
                         old.map(Trigger::oid).orElseGet(context.editor()::newOid),
                         statement.name(),
-                        statement.before(),
+                        Trigger.Timing.valueOf(statement.timing().name()),
                         statement.forEachRow(),
                         Lists.map(statement.events(), event -> Trigger.Event.valueOf(event.name())),
                         columnsOf(statement, table),
                         condition,
                         functionOf(statement).oid(),
                         statement.arguments(),
-                        Trigger.Firing.ORIGIN);
-        context.edit(
-                table.oid(),
-                draft -> {
-                    old.ifPresent(draft.triggers::remove);
-                    draft.triggers.add(trigger);
-                });
-    }
-
-    static SqlError onPartitions() {
-        return SqlError.unsupported("a trigger on a partitioned table or a partition");
+                        Trigger.Firing.ORIGIN,
+                        statement.oldTable(),
+                        statement.newTable(),
+                        statement.deferral() == null
+                                ? null
+                                : Deferral.valueOf(statement.deferral().name()),
+                        null);
+        new TriggerStore(context).put(table, trigger, statement.orReplace());
     }
 
     private static List<Integer> columnsOf(TriggerCommand.Create statement, Table table) {
@@ -110,17 +124,29 @@ public record TriggerCommands(DdlContext context) {
     }
 
     private void rename(TriggerCommand.Rename statement) {
-        Table table = owned(statement);
-        Trigger old = require(table, statement.name());
-        if (!old.name().equals(statement.newName())
-                && table.findTrigger(statement.newName()).isPresent()) {
-            throw duplicate(statement.newName(), table);
+        Table table = owned(statement, TableLock.ACCESS_EXCLUSIVE);
+        Trigger old = ObjectLookup.trigger(table, statement.name());
+        if (old.parent() != null) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            "cannot rename trigger \"%s\" on table \"%s\"",
+                            old.name(),
+                            table.name())
+                    .hint(
+                            "Rename the trigger on the partitioned table \"%s\" instead.",
+                            parentOf(table).name());
         }
-        context.edit(
-                table.oid(),
-                draft ->
-                        draft.triggers.set(
-                                draft.triggers.indexOf(old), old.named(statement.newName())));
+        String name = statement.newName();
+        TriggerStore store = new TriggerStore(context);
+        store.withCopies(
+                table,
+                old,
+                (owner, each) -> {
+                    if (!each.name().equals(name) && owner.findTrigger(name).isPresent()) {
+                        throw TriggerStore.taken(owner, name, "already exists");
+                    }
+                    store.replace(owner, each.named(name));
+                });
     }
 
     private void drop(TriggerCommand.Drop statement) {
@@ -128,39 +154,33 @@ public record TriggerCommands(DdlContext context) {
             context.failOrSkip(statement.ifExists(), ObjectLookup.noRelation(statement.table()));
             return;
         }
-        Table table = owned(statement);
-        table.findTrigger(statement.name())
-                .ifPresentOrElse(
-                        old -> context.edit(table.oid(), draft -> draft.triggers.remove(old)),
-                        () ->
-                                context.failOrSkip(
-                                        statement.ifExists(), missing(table, statement.name())));
+        Table table = owned(statement, TableLock.ACCESS_EXCLUSIVE);
+        Trigger old = table.findTrigger(statement.name()).orElse(null);
+        if (old == null) {
+            context.failOrSkip(
+                    statement.ifExists(), ObjectLookup.noTrigger(table, statement.name()));
+        } else if (old.parent() == null) {
+            new TriggerStore(context).remove(table, old);
+        } else {
+            String original = "trigger " + old.name() + " on table " + parentOf(table).name();
+            throw SqlError.of(
+                            SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
+                            "cannot drop trigger %s on table %s because %s requires it",
+                            old.name(),
+                            table.name(),
+                            original)
+                    .hint("You can drop %s instead.", original);
+        }
     }
 
-    private Table owned(TriggerCommand statement) {
-        Table table = new ObjectLookup(context).table(statement.table());
+    private Table parentOf(Table partition) {
+        return context.table(requireNonNull(partition.parent()));
+    }
+
+    private Table owned(TriggerCommand statement, TableLock mode) {
+        Table table = new ObjectLookup(context).triggerOwner(statement.table());
         context.rights().requireOwner(table.oid());
-        context.lock(table.oid(), TableLock.ACCESS_EXCLUSIVE);
+        context.lock(table.oid(), mode);
         return table;
-    }
-
-    static Trigger require(Table table, String name) {
-        return table.findTrigger(name).orElseThrow(() -> missing(table, name));
-    }
-
-    private static SqlError missing(Table table, String name) {
-        return SqlError.of(
-                SqlState.UNDEFINED_OBJECT,
-                "trigger \"%s\" for table \"%s\" does not exist",
-                name,
-                table.name());
-    }
-
-    private static SqlError duplicate(String name, Table table) {
-        return SqlError.of(
-                SqlState.DUPLICATE_OBJECT,
-                "trigger \"%s\" for relation \"%s\" already exists",
-                name,
-                table.name());
     }
 }

@@ -5,11 +5,13 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.AlterAction;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /// ENABLE and DISABLE TRIGGER. ALL includes those that keep foreign keys and deferrable keys.
 record TriggerSwitch(DdlContext context) {
@@ -19,14 +21,15 @@ record TriggerSwitch(DdlContext context) {
         List<Trigger> chosen =
                 action.name() == null
                         ? named.triggers()
-                        : List.of(TriggerCommands.require(named, action.name()));
-        if (Lists.any(chosen, each -> each.firing() != firing)) {
-            context.edit(
-                    oid,
-                    draft ->
-                            draft.triggers.replaceAll(
-                                    each -> chosen.contains(each) ? each.with(firing) : each));
-        }
+                        : List.of(ObjectLookup.trigger(named, action.name()));
+        TriggerStore store = new TriggerStore(context);
+        BiConsumer<Table, Trigger> change =
+                (owner, each) -> {
+                    if (each.firing() != firing && (!only || owner.oid() == oid)) {
+                        store.replace(owner, each.with(firing));
+                    }
+                };
+        chosen.forEach(trigger -> store.withCopies(named, trigger, change));
         if (action.internal()) {
             context.family(oid, only)
                     .forEach(table -> apply(table, firing != Trigger.Firing.DISABLED));

@@ -129,7 +129,10 @@ public final class RelationCatalogs {
                 .lookup(
                         "relhastriggers bool",
                         (view, row) ->
-                                row.table().filter(table -> hasTriggers(view, table)).isPresent())
+                                row.table().filter(table -> hasTriggers(view, table)).isPresent()
+                                        || row.view()
+                                                .filter(each -> !each.triggers().isEmpty())
+                                                .isPresent())
                 .lookup(
                         "relhassubclass bool",
                         (view, row) ->
@@ -365,6 +368,9 @@ public final class RelationCatalogs {
         Routines.stored(view.planning())
                 .forEach(routine -> catalogs.put(routine.oid(), RoutineCatalogs.PG_PROC));
         PolicyCatalogs.oids(view).forEach(oid -> catalogs.put(oid, PolicyCatalogs.PG_POLICY));
+        TriggerCatalogs.byOid(view)
+                .keySet()
+                .forEach(oid -> catalogs.put(oid, (long) TriggerCatalogs.PG_TRIGGER));
         Stream<Comments> standard =
                 listing.namespaces()
                         .filter(namespace -> hasStandardComment(namespace, view))

@@ -1,7 +1,9 @@
 package io.coppice.coordinator.system.view;
 
+import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
+import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.Naming;
 import io.coppice.catalog.print.TriggerPrinter;
 import io.coppice.coordinator.system.SessionView;
@@ -12,6 +14,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.NameResolver;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,7 +29,7 @@ public final class TriggerCatalogs {
         }
 
         private boolean firesWith(Trigger other) {
-            return other.before() == of.trigger().before()
+            return other.timing() == of.trigger().timing()
                     && other.forEachRow() == of.trigger().forEachRow()
                     && other.events().contains(event);
         }
@@ -44,7 +47,11 @@ public final class TriggerCatalogs {
 
     private static Stream<TriggerPrinter> each(SessionView view) {
         Naming naming = new NameResolver(view.planning()).naming();
-        return view.catalog().all(Table.class).stream()
+        Stream<Table> ofViews =
+                view.catalog().all(View.class).stream()
+                        .filter(each -> !each.triggers().isEmpty())
+                        .map(View::asTable);
+        return Stream.concat(view.catalog().all(Table.class).stream(), ofViews)
                 .filter(
                         table ->
                                 !table.triggers().isEmpty()
@@ -60,14 +67,26 @@ public final class TriggerCatalogs {
         return SystemRelation.of("pg_trigger", PG_TRIGGER, TriggerCatalogs::each)
                 .column("oid oid", row -> row.trigger().oid())
                 .column("tgrelid oid", row -> row.table().oid())
-                .constant("tgparentid oid", 0)
+                .column(
+                        "tgparentid oid",
+                        row -> Objects.requireNonNullElse(row.trigger().parent(), 0L))
                 .column("tgname name", row -> row.trigger().name())
                 .column("tgfoid oid", row -> row.trigger().function())
                 .column("tgtype int2", row -> typeOf(row.trigger()))
                 .column("tgenabled char", row -> row.trigger().firing().name().charAt(0))
                 .constant("tgisinternal bool", false)
-                .constant("tgconstrrelid oid, tgconstrindid oid, tgconstraint oid", 0)
-                .constant("tgdeferrable bool, tginitdeferred bool", false)
+                .constant("tgconstrrelid oid, tgconstrindid oid", 0)
+                .column(
+                        "tgconstraint oid",
+                        row -> row.trigger().deferral() == null ? 0 : row.trigger().oid())
+                .column(
+                        "tgdeferrable bool",
+                        row ->
+                                row.trigger().deferral() != null
+                                        && row.trigger().deferral().isDeferrable())
+                .column(
+                        "tginitdeferred bool",
+                        row -> row.trigger().deferral() == Deferral.INITIALLY_DEFERRED)
                 .column("tgnargs int2", row -> row.trigger().arguments().size())
                 .column(
                         "tgattr int2vector",
@@ -84,17 +103,25 @@ public final class TriggerCatalogs {
                                                         row.trigger().arguments(),
                                                         each -> each + '\0'))))
                 .column("tgqual text", row -> row.condition(false))
-                .nulls("tgoldtable name, tgnewtable name");
+                .column("tgoldtable name", row -> row.trigger().oldTable())
+                .column("tgnewtable name", row -> row.trigger().newTable());
     }
 
     private static int typeOf(Trigger trigger) {
-        int bits = (trigger.forEachRow() ? 1 : 0) | (trigger.before() ? 2 : 0);
+        int bits = trigger.forEachRow() ? 1 : 0;
+        bits |=
+                switch (trigger.timing()) {
+                    case AFTER -> 0;
+                    case BEFORE -> 2;
+                    case INSTEAD_OF -> 64;
+                };
         for (Trigger.Event event : trigger.events()) {
             bits |=
                     switch (event) {
                         case INSERT -> 4;
                         case DELETE -> 8;
                         case UPDATE -> 16;
+                        case TRUNCATE -> 32;
                     };
         }
         return bits;
@@ -106,6 +133,7 @@ public final class TriggerCatalogs {
                 .flatMap(
                         row ->
                                 row.trigger().events().stream()
+                                        .filter(event -> event != Trigger.Event.TRUNCATE)
                                         .map(event -> new Action(row, event)));
     }
 
@@ -127,8 +155,9 @@ public final class TriggerCatalogs {
                 .column("action_condition varchar", row -> row.of().condition(false))
                 .column("action_statement varchar", row -> row.of().action())
                 .column("action_orientation varchar", row -> row.of().trigger().level())
-                .column("action_timing varchar", row -> row.of().trigger().timing())
-                .nulls("action_reference_old_table name, action_reference_new_table name");
+                .column("action_timing varchar", row -> row.of().trigger().timing().words())
+                .column("action_reference_old_table name", row -> row.of().trigger().oldTable())
+                .column("action_reference_new_table name", row -> row.of().trigger().newTable());
     }
 
     private static String schemaOf(SessionView view, Action row) {

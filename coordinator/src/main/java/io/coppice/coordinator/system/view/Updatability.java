@@ -4,6 +4,7 @@ import static io.coppice.engine.function.Volatility.STABLE;
 
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.engine.function.CallSite;
@@ -20,7 +21,9 @@ public record Updatability(boolean deletes, List<Integer> columnIds) {
     private static final Updatability NONE = new Updatability(false, List.of());
 
     /// The bits that PostgreSQL gives these commands.
-    private static final int UPDATE_AND_INSERT = 4 | 8;
+    private static final int UPDATE = 4;
+
+    private static final int INSERT = 8;
 
     private static final int DELETE = 16;
 
@@ -54,7 +57,15 @@ public record Updatability(boolean deletes, List<Integer> columnIds) {
             coordinatorOnly = true)
     public static long commands(CallSite site, long relation, boolean withTriggers) {
         Updatability found = of(site, relation);
-        return (found.deletes ? DELETE : 0) | (found.hasColumns() ? UPDATE_AND_INSERT : 0);
+        int instead = 0;
+        if (withTriggers
+                && SessionView.of(site).catalog().find(relation).orElse(null)
+                        instanceof View view) {
+            instead |= view.hasInsteadOf(Trigger.Event.UPDATE) ? UPDATE : 0;
+            instead |= view.hasInsteadOf(Trigger.Event.INSERT) ? INSERT : 0;
+            instead |= view.hasInsteadOf(Trigger.Event.DELETE) ? DELETE : 0;
+        }
+        return instead | (found.deletes ? DELETE : 0) | (found.hasColumns() ? UPDATE | INSERT : 0);
     }
 
     @SqlFunction(
@@ -62,6 +73,13 @@ public record Updatability(boolean deletes, List<Integer> columnIds) {
             volatility = STABLE,
             coordinatorOnly = true)
     public static boolean column(CallSite site, long relation, long column, boolean withTriggers) {
-        return of(site, relation).has((int) column);
+        boolean instead =
+                withTriggers
+                        && column > 0
+                        && SessionView.of(site).catalog().find(relation).orElse(null)
+                                instanceof View view
+                        && view.hasInsteadOf(Trigger.Event.UPDATE)
+                        && view.hasInsteadOf(Trigger.Event.DELETE);
+        return instead || of(site, relation).has((int) column);
     }
 }
