@@ -6,16 +6,17 @@ import io.coppice.engine.error.SqlState;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// A session's prepared statements by name. The unnamed one has the empty name.
 final class PreparedStatements {
-    /// @param fromSql whether PREPARE made it, and not the protocol
-    private record Kept(Prepared prepared, long time, boolean fromSql) {}
+    /// @param command the PREPARE that made it, or null if the protocol did
+    private record Kept(Prepared prepared, long time, @Nullable String command) {}
 
     private final Map<String, Kept> byName = new HashMap<>();
 
-    void add(String name, Prepared prepared, long time, boolean fromSql) {
-        if (byName.putIfAbsent(name, new Kept(prepared, time, fromSql)) != null) {
+    void add(String name, Prepared prepared, long time, @Nullable String command) {
+        if (byName.putIfAbsent(name, new Kept(prepared, time, command)) != null) {
             throw SqlError.of(
                     SqlState.DUPLICATE_PREPARED_STATEMENT,
                     "prepared statement \"%s\" already exists",
@@ -58,12 +59,13 @@ final class PreparedStatements {
 
     private static SessionView.NamedStatement describe(String name, Kept kept) {
         Prepared prepared = kept.prepared();
+        String own = prepared.statement() == null ? "" : prepared.statement().text();
         return new SessionView.NamedStatement(
                 name,
-                prepared.statement() == null ? "" : prepared.statement().text(),
+                kept.command() != null ? kept.command() : own,
                 kept.time(),
                 prepared.parameterTypes(),
                 prepared.columns() == null ? null : Prepared.types(prepared.columns()),
-                kept.fromSql());
+                kept.command() != null);
     }
 }

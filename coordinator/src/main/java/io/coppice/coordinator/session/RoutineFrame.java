@@ -5,6 +5,7 @@ import io.coppice.coordinator.ddl.table.SetConstraintsCommand;
 import io.coppice.coordinator.procedural.Interpreter;
 import io.coppice.coordinator.procedural.ProceduralHost;
 import io.coppice.coordinator.settings.Settings;
+import io.coppice.coordinator.system.function.NotificationFunctions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.stack.DeepStack;
@@ -210,6 +211,7 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
                 Settings.requireMaySet(name, context.rights().isSuperuser());
                 session.settings().set(name, values, local);
             }
+            case Utility.OfChannel use -> NotificationFunctions.run(use, context);
             case Utility.LockTables lock -> context.ddl().lock(lock);
             case Utility.Vacuum analyze when !analyze.vacuum() ->
                     context.ddl().vacuum(analyze).run();

@@ -11,6 +11,7 @@ import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.describe.ObjectNames;
 import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.coordinator.txn.HeldLock;
+import io.coppice.coordinator.txn.Listener;
 import io.coppice.coordinator.txn.TransactionSession;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -102,6 +103,10 @@ public final class Session implements AutoCloseable {
         return block.settings();
     }
 
+    public Listener listener() {
+        return transactions.listener();
+    }
+
     public BlockState state() {
         return block.state();
     }
@@ -149,7 +154,7 @@ public final class Session implements AutoCloseable {
         ObjectNames names = new ObjectNames(() -> outsideStatement().planning());
         List<SqlType> declared =
                 Lists.map(typeOids, oid -> oid == 0 ? SqlType.UNKNOWN : names.type(oid));
-        statements.add(name, executor.describe(statement, declared), statementTime(), false);
+        statements.add(name, executor.describe(statement, declared), statementTime(), null);
     }
 
     public void bind(

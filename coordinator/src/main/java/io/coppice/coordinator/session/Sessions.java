@@ -104,7 +104,7 @@ public final class Sessions implements AutoCloseable {
         meters.gauge("coppice.sessions", open, Map::size);
         clusterStatistics = new ClusterStatistics(cluster, statistics);
         peers = new ClusterSessions(cluster, this, clients);
-        transactions.onLocksLost(this::terminate);
+        transactions.onSessionLost(this::terminate);
     }
 
     private void terminate(long transactionSession, SqlError reason) {

@@ -11,6 +11,7 @@ import io.coppice.coordinator.settings.KnownSettings;
 import io.coppice.coordinator.settings.Setting;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.SessionView;
+import io.coppice.coordinator.system.function.NotificationFunctions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.Bindings;
@@ -168,7 +169,7 @@ final class StatementExecutor {
             case Utility.Show(var name) -> done("SHOW", () -> show(name, receiver));
             case Utility.Explain explain ->
                     done("EXPLAIN", () -> explain(explain, arguments, receiver));
-            case Utility.Prepare prepare -> done("PREPARE", () -> prepare(prepare));
+            case Utility.Prepare prepare -> done("PREPARE", () -> prepare(prepare, text));
             case Utility.Execute execute -> {
                 Prepared prepared = session.statement(execute.name());
                 yield prepared.statement() == null
@@ -213,9 +214,17 @@ final class StatementExecutor {
             }
             case Utility.Call call ->
                     done("CALL", () -> ProcedureExecutor.run(session, call, arguments, receiver));
+            case Utility.OfChannel statement -> useChannel(statement);
             case Utility.NoOp(var tag) -> tag;
             case Utility.Discard(var what) -> discard(what);
         };
+    }
+
+    private String useChannel(Utility.OfChannel statement) {
+        return StatementContext.execute(
+                session,
+                session.cancellation(),
+                context -> NotificationFunctions.run(statement, context));
     }
 
     String setConstraints(Utility.SetConstraints statement) {
@@ -315,9 +324,8 @@ final class StatementExecutor {
 
     private String discard(Utility.Discard.What what) {
         return switch (what) {
-            case PLANS ->
-                    "DISCARD PLANS"; // A session has none of its own: the cache is shared, and
-            // never stale.
+            // A session has none of its own: the cache is shared, and never stale.
+            case PLANS -> "DISCARD PLANS";
             case SEQUENCES ->
                     done("DISCARD SEQUENCES", session.transactions().sequences()::discard);
             case TEMP -> inStatement("DISCARD TEMP", DdlRunner::discardTemporary);
@@ -329,6 +337,7 @@ final class StatementExecutor {
                                 session.statements().closeAll();
                                 session.settings().discardAll();
                                 session.transactions().advisoryUnlockAll();
+                                useChannel(new Utility.Unlisten(null));
                                 session.transactions().sequences().discard();
                                 return inStatement("DISCARD ALL", DdlRunner::discardTemporary);
                             });
@@ -363,7 +372,7 @@ final class StatementExecutor {
         send(planColumns(options), lines.stream().map(List::of).toList(), receiver);
     }
 
-    private void prepare(Utility.Prepare prepare) {
+    private void prepare(Utility.Prepare prepare, String text) {
         PlanningContext planning = session.outsideStatement().planning();
         List<SqlType> declared =
                 prepare.parameterTypes().stream()
@@ -377,7 +386,7 @@ final class StatementExecutor {
                         prepare.name(),
                         describe(widen(prepare.statement()), declared),
                         session.statementTime(),
-                        true);
+                        text);
     }
 
     private Arguments evaluate(Utility.Execute execute) {

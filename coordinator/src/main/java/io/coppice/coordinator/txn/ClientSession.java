@@ -30,16 +30,21 @@ final class ClientSession implements TransactionSession {
     private final LockGrant connection;
     private final List<LockGrant> advisory = new CopyOnWriteArrayList<>();
     private final SessionSequences sequences;
+    private final Listener listener;
     private final Set<Long> transientTables = ConcurrentHashMap.newKeySet();
 
     private volatile boolean hasTemporarySchema;
     private @Nullable ClientTransaction transaction;
+
+    /// Zero until it is asked for.
+    private volatile long transactionNumber;
 
     ClientSession(Transactions node, long database) {
         this.node = node;
         this.database = database;
         sequences = new SessionSequences(node.cluster().client());
         id = node.cluster().client().now().timestamp();
+        listener = new Listener(database, reason -> node.terminate(id, reason));
         node.locks().lease().require();
         // Each statement checks that the database still exists, so this lock may outlast a lease.
         connection =
@@ -81,6 +86,7 @@ final class ClientSession implements TransactionSession {
 
     @Override
     public ClientTransaction begin(Isolation isolation, boolean readOnly) {
+        transactionNumber = 0;
         transaction =
                 new ClientTransaction(
                         node,
@@ -109,6 +115,32 @@ final class ClientSession implements TransactionSession {
     @Override
     public SessionSequences sequences() {
         return sequences;
+    }
+
+    @Override
+    public Listener listener() {
+        return listener;
+    }
+
+    @Override
+    public double notificationQueueUsage() {
+        return node.notifier().queueUsage();
+    }
+
+    @Override
+    public synchronized long transactionNumber() {
+        if (transactionNumber == 0) {
+            transactionNumber = node.cluster().client().now().timestamp();
+        }
+        return transactionNumber;
+    }
+
+    @Override
+    public boolean hasTransactionNumber() {
+        return transactionNumber != 0
+                || (transaction != null
+                        && (!transaction.participants().leaders().isEmpty()
+                                || transaction.edits().size() > 0));
     }
 
     LockGrant newAdvisoryGrant(AdvisoryKey key, boolean shared) {
@@ -172,6 +204,7 @@ final class ClientSession implements TransactionSession {
 
     @Override
     public void close() {
+        node.notifier().forget(listener);
         rollBack();
         advisoryUnlockAll();
         try {

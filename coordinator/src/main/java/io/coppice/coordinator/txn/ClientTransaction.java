@@ -42,8 +42,8 @@ final class ClientTransaction implements Transaction {
     /// It grows with each attempt, so that together they outlast an election.
     private static final Duration PAUSE_WITHOUT_LEADER = Duration.ofMillis(500);
 
-    /// A point that the transaction's writes and DDL can be taken back to.
-    record UndoMark(int statement, int edits, DeferredChecks deferred) {}
+    /// A point that the transaction's writes, DDL and notifications can be taken back to.
+    record UndoMark(int statement, int edits, int actions, DeferredChecks deferred) {}
 
     private record Savepoint(String name, UndoMark mark, int locks, boolean readOnly) {}
 
@@ -52,6 +52,7 @@ final class ClientTransaction implements Transaction {
     private final TransactionId id;
     private final Participants participants;
     private final CatalogEdits edits = new CatalogEdits();
+    private final ChannelActions actions = new ChannelActions();
     private final AtomicInteger statements = new AtomicInteger();
     private final List<LockGrant> locks = new ArrayList<>();
     private final Map<LockGrant.Key, List<TableLock>> modesHeld = new HashMap<>();
@@ -186,11 +187,12 @@ final class ClientTransaction implements Transaction {
     }
 
     UndoMark mark() {
-        return new UndoMark(statements.get(), edits.size(), deferred);
+        return new UndoMark(statements.get(), edits.size(), actions.size(), deferred);
     }
 
     void undo(UndoMark mark, boolean keepLocks) {
         edits.truncate(mark.edits());
+        actions.truncate(mark.actions());
         deferred = mark.deferred();
         try {
             participants.undo(mark.statement(), statements.get(), keepLocks);
@@ -277,6 +279,10 @@ final class ClientTransaction implements Transaction {
 
     CatalogEdits edits() {
         return edits;
+    }
+
+    ChannelActions actions() {
+        return actions;
     }
 
     DeferredChecks deferred() {
@@ -473,7 +479,12 @@ final class ClientTransaction implements Transaction {
             }
             long lease = lease();
             node.locks().requireLease(lease);
-            participants.commit(definitions, lease, readCheck());
+            Runnable commit = () -> participants.commit(definitions, lease, readCheck());
+            if (actions.size() == 0) {
+                commit.run();
+            } else {
+                node.notifier().commit(id, session.listener(), actions, commit);
+            }
         } catch (RuntimeException | Error e) {
             rollback();
             throw e;

@@ -163,12 +163,15 @@ final class ClusterLocks {
 
     /// Returns when each coordinator that has a lease now has carried out a request, or lost that lease.
     void tellLeaseHolders(Request<Done> request) {
-        for (Topology.Node node : cluster.currentTopology().leaseHolders()) {
-            if (node.id() == cluster.node()) {
-                cluster.transport().call(node.address(), request);
-            } else {
-                var _ = callWhileLeased(node, request, null);
-            }
+        cluster.currentTopology().leaseHolders().forEach(node -> tell(node, request));
+    }
+
+    /// The same for one coordinator. It may get the request twice.
+    void tell(Topology.Node node, Request<Done> request) {
+        if (node.id() == cluster.node()) {
+            cluster.transport().call(node.address(), request);
+        } else {
+            var _ = callWhileLeased(node, request, null);
         }
     }
 

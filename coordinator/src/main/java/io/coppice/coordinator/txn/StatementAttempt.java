@@ -462,6 +462,12 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
     }
 
     @Override
+    public void atCommit(ChannelAction action) {
+        wrote = true;
+        transaction.actions().add(action);
+    }
+
+    @Override
     public long[] nextValues(Sequence sequence, int count) {
         lockForWriting(sequence, "nextval()");
         return session.sequences().next(sequence, count);

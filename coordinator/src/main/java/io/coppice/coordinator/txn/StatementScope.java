@@ -81,6 +81,9 @@ public interface StatementScope {
     /// @param constraints their oids, or null for all
     void setConstraints(@Nullable Collection<Long> constraints, boolean deferred);
 
+    /// Has it done when the transaction commits, unless this statement is undone.
+    void atCommit(ChannelAction action);
+
     /// What so many calls of `nextval` give.
     long[] nextValues(Sequence sequence, int count);
 

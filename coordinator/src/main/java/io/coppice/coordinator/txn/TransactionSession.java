@@ -1,6 +1,6 @@
 package io.coppice.coordinator.txn;
 
-/// What outlives a client's transactions: its advisory locks, sequence values and temporary schema.
+/// What outlives a client's transactions: its advisory locks, channels, sequence values and temporary schema.
 public interface TransactionSession extends AutoCloseable {
     /// Unique in the cluster. Its locks and its waits go by this.
     long id();
@@ -13,6 +13,17 @@ public interface TransactionSession extends AutoCloseable {
     String temporarySchema();
 
     SessionSequences sequences();
+
+    Listener listener();
+
+    /// How full the fullest queue of this coordinator's listeners is, from 0 to 1.
+    double notificationQueueUsage();
+
+    /// What `pg_current_xact_id` gives. A transaction gets its number when it is first asked for it.
+    long transactionNumber();
+
+    /// Whether the transaction has a number, or has written and so is due one.
+    boolean hasTransactionNumber();
 
     /// Releases one hold of a session-level advisory lock, and tells whether there was one.
     boolean advisoryUnlock(AdvisoryKey key, boolean shared);

@@ -29,6 +29,7 @@ public final class Transactions implements AutoCloseable {
     private final Cluster cluster;
     private final ClusterLocks locks;
     private final CatalogLease catalogLease;
+    private final Notifier notifier;
     private final Set<TransactionId> running = ConcurrentHashMap.newKeySet();
     private final Set<Long> sessions = ConcurrentHashMap.newKeySet();
     private final List<PeriodicTask> tasks;
@@ -38,6 +39,7 @@ public final class Transactions implements AutoCloseable {
         this.cluster = cluster;
         locks = new ClusterLocks(cluster.client(), cluster.waits());
         catalogLease = new CatalogLease(cluster.client(), locks, cluster::takeSnapshot);
+        notifier = new Notifier(cluster.client(), locks);
         cluster.transport().handle(CommitMessages.StillRunning.class, this::stillRunning);
         tasks =
                 List.of(
@@ -49,6 +51,8 @@ public final class Transactions implements AutoCloseable {
                                 CoordinatorLease.ROUND, "catalog-lease", this::renewCatalogLease),
                         PeriodicTask.every(
                                 Duration.ofMillis(500), "lock-review", locks::reviewForeign),
+                        PeriodicTask.every(
+                                Duration.ofMillis(500), "listener-review", notifier::review),
                         PeriodicTask.every(
                                 Duration.ofSeconds(1),
                                 "session-cleaning",
@@ -69,14 +73,14 @@ public final class Transactions implements AutoCloseable {
     }
 
     /// @param terminator ends the session with a [TransactionSession#id], without waiting for it
-    public void onLocksLost(BiConsumer<Long, SqlError> terminator) {
+    public void onSessionLost(BiConsumer<Long, SqlError> terminator) {
         this.terminator = terminator;
     }
 
     private void reviewLease() {
         locks.lease().review();
         locks.sessionsWithLostLocks()
-                .forEach(session -> terminator.accept(session, ClusterLocks.locksLost()));
+                .forEach(session -> terminate(session, ClusterLocks.locksLost()));
     }
 
     /// Beside the catalog's leader it would save nothing, and hold back the cleaning of old versions.
@@ -144,6 +148,14 @@ public final class Transactions implements AutoCloseable {
 
     CatalogLease catalogLease() {
         return catalogLease;
+    }
+
+    Notifier notifier() {
+        return notifier;
+    }
+
+    void terminate(long session, SqlError reason) {
+        terminator.accept(session, reason);
     }
 
     Set<TransactionId> running() {

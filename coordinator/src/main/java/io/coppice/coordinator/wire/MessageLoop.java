@@ -1,5 +1,6 @@
 package io.coppice.coordinator.wire;
 
+import io.coppice.coordinator.session.BlockState;
 import io.coppice.coordinator.session.FormatCodes;
 import io.coppice.coordinator.session.Portal;
 import io.coppice.coordinator.session.Prepared;
@@ -33,6 +34,7 @@ final class MessageLoop {
     private final MessageOutput output;
     private final Session session;
     private final InsertBatch held;
+    private final NotificationOutput notifications;
     private final Map<String, String> reported = new HashMap<>();
     private Settings.@Nullable Snapshot lastReported;
     private boolean skipping;
@@ -43,6 +45,7 @@ final class MessageLoop {
         this.output = output;
         this.session = session;
         held = new InsertBatch(session, output);
+        notifications = new NotificationOutput(session.listener(), output);
     }
 
     static SqlError oversized() {
@@ -54,7 +57,7 @@ final class MessageLoop {
     void run() {
         readyForQuery();
         while (true) {
-            Message message = input.take(idle ? session.idleTimeoutMillis() : 0);
+            Message message = nextMessage();
             session.checkAlive();
             if (message == null) {
                 throw session.idleTimeout();
@@ -89,6 +92,23 @@ final class MessageLoop {
                                 "invalid frontend message type %d",
                                 (int) message.type());
             }
+        }
+    }
+
+    private @Nullable Message nextMessage() {
+        long timeoutMillis = idle ? session.idleTimeoutMillis() : 0;
+        if (!idle || session.state() != BlockState.IDLE || !session.listener().listens()) {
+            return input.take(timeoutMillis);
+        }
+        notifications.lend();
+        try {
+            Message message = input.take(timeoutMillis);
+            if (message == null || message.isLast()) {
+                output.stopWaiting();
+            }
+            return message;
+        } finally {
+            notifications.reclaim();
         }
     }
 
@@ -240,6 +260,9 @@ final class MessageLoop {
                                     output.parameterStatus(setting.name(), value);
                                 }
                             });
+        }
+        if (session.state() == BlockState.IDLE) {
+            notifications.writeWaiting();
         }
         char status =
                 switch (session.state()) {

@@ -122,6 +122,12 @@ class ConsoleTest {
     }
 
     @Test
+    void aNotificationIsShownAndCannotDriveTheTerminal() throws Exception {
+        assertThat(run("LISTEN news; NOTIFY news, E'\\033[2J';"))
+                .contains("Asynchronous notification \"news\" with payload \"\\x1B[2J\" received");
+    }
+
+    @Test
     void aLongResultComesInPagesAndLeavesNoTransactionOpen() throws Exception {
         assertThat(run("SELECT generate_series(1, 25000);\nVACUUM;"))
                 .endsWith(" 25000\n(25000 rows)\n\nVACUUM\n");

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,12 +95,27 @@ class FrameworksTest {
 
     @Test
     void node() throws Exception {
-        for (String file : List.of("package.json", "shop.mjs")) {
+        assertThat(runNode("shop.mjs")).contains("pass 2");
+        assertDistributed("customer / purchase");
+    }
+
+    @Test
+    @Timeout(300)
+    void jobQueues() throws Exception {
+        assertThat(runNode("queues.mjs")).contains("pass 2");
+        if (server == Server.COPPICE) {
+            String sql =
+                    "SELECT table_name FROM coppice.tables WHERE table_type = 'distributed' ORDER BY 1";
+            assertThat(query(name, sql)).contains("graphile_worker._private_jobs", "pgboss.job");
+        }
+    }
+
+    private String runNode(String program) throws IOException {
+        for (String file : List.of("package.json", program)) {
             Files.copy(PROGRAMS.resolve("node").resolve(file), folder.resolve(file));
         }
         run("npm", "install", "--ignore-scripts", "--no-audit", "--prefer-offline");
-        assertThat(run("node", "shop.mjs")).contains("pass 2");
-        assertDistributed("customer / purchase");
+        return run("node", program);
     }
 
     private static String program(String file) {

@@ -108,7 +108,16 @@ public sealed interface Utility extends Statement {
     /// No names means ALL.
     record SetConstraints(List<QualifiedName> names, boolean deferred) implements Utility {}
 
-    /// One that asks for what always holds, such as UNLISTEN where nothing can listen.
+    sealed interface OfChannel extends Utility {}
+
+    record Listen(String channel) implements OfChannel {}
+
+    /// A null channel is `*`.
+    record Unlisten(@Nullable String channel) implements OfChannel {}
+
+    record Notify(String channel, String payload) implements OfChannel {}
+
+    /// One that asks for what always holds.
     record NoOp(String tag) implements Utility {}
 
     record Discard(What what) implements Utility {

@@ -80,21 +80,8 @@ record StatementParser(Tokens in) {
             case "reindex" -> reindex();
             case "call" -> new RoutineParser(in).call();
             case "do" -> anonymousBlock();
-            case "unlisten" -> {
-                in.take();
-                if (!in.accept("*")) {
-                    in.identifier();
-                }
-                yield new Utility.NoOp("UNLISTEN");
-            }
-            case "listen",
-                    "notify",
-                    "cluster",
-                    "refresh",
-                    "checkpoint",
-                    "load",
-                    "import",
-                    "security" ->
+            case "listen", "unlisten", "notify" -> ofChannel(in.take().text());
+            case "cluster", "refresh", "checkpoint", "load", "import", "security" ->
                     throw in.unsupported(in.peek().upper());
             case "select", "with" ->
                     Objects.requireNonNullElseGet(
@@ -265,6 +252,14 @@ record StatementParser(Tokens in) {
                 in.at("(") ? in.parenthesizedList(new TypeParser(in)::type) : List.of();
         in.expect("as");
         return new Prepare(name, types, in.sourced(new DmlParser(in)::plannable));
+    }
+
+    private Utility.OfChannel ofChannel(String word) {
+        return switch (word) {
+            case "listen" -> new Utility.Listen(in.identifier());
+            case "unlisten" -> new Utility.Unlisten(in.accept("*") ? null : in.identifier());
+            default -> new Utility.Notify(in.identifier(), in.accept(",") ? in.string() : "");
+        };
     }
 
     private Statement anonymousBlock() {

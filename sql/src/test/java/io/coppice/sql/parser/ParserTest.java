@@ -112,7 +112,6 @@ class ParserTest {
             strings = {
                 "CREATE EVENT TRIGGER t ON sql_drop EXECUTE FUNCTION f()",
                 "CREATE RULE r AS ON INSERT TO a DO NOTHING",
-                "LISTEN news",
             })
     void whatPostgresHasAndCoppiceLacksIsRefusedAsSuch(String sql) {
         assertThatExceptionOfType(SqlError.class)

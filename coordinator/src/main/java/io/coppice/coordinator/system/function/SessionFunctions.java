@@ -88,6 +88,26 @@ public final class SessionFunctions {
         return SessionView.of(site).sessionId();
     }
 
+    @SqlFunction(value = "txid_current() int8", volatility = STABLE, coordinatorOnly = true)
+    @SqlFunction(value = "pg_current_xact_id() xid8", volatility = STABLE, coordinatorOnly = true)
+    public static long transactionNumber(CallSite site) {
+        return SessionView.of(site).transactions().transactionNumber();
+    }
+
+    @SqlFunction(
+            value = "txid_current_if_assigned() int8",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    @SqlFunction(
+            value = "pg_current_xact_id_if_assigned() xid8",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Long transactionNumberIfAssigned(CallSite site) {
+        return SessionView.of(site).transactions().hasTransactionNumber()
+                ? transactionNumber(site)
+                : null;
+    }
+
     @SqlFunction(
             value = "pg_postmaster_start_time() timestamptz",
             volatility = STABLE,

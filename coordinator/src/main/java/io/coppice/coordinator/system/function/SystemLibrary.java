@@ -18,6 +18,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 ClusterFunctions.class,
                 CursorFunctions.class,
                 NameFunctions.class,
+                NotificationFunctions.class,
                 PartitionFunctions.class,
                 PrivilegeFunctions.class,
                 RoutineFunctions.class,
