@@ -43,6 +43,8 @@ public final class ConsensusServer<C> implements AutoCloseable {
 
     /// @param alone whether no group of this node can ever have a second member, so that it opens no port
     ///     and waits for no election
+    /// @param logsLocally whether commands go to the [LocalLog], which only a node that is alone may ask for.
+    ///     What is there is replayed either way
     /// @param isOnlyCopy whether a group has one copy as far as the catalog knows. Only if its own
     ///     log says so too does a replica serve without a lease
     public record Options(
@@ -51,6 +53,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
             String host,
             int port,
             boolean alone,
+            boolean logsLocally,
             IntPredicate isOnlyCopy,
             @Nullable Tls tls) {}
 
@@ -58,6 +61,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
     public record Tls(Path authority, Path certificate, Path key) {}
 
     private final Path folder;
+    private final boolean logsLocally;
     private final RaftServer server;
     private final Map<Integer, LogFolder> folders = new ConcurrentHashMap<>();
     private final Map<Integer, MachineAdapter<C>> adapters = new ConcurrentHashMap<>();
@@ -75,6 +79,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
     public ConsensusServer(Options options, IntFunction<? extends Machine<C>> machines)
             throws IOException {
         folder = Durable.createDirectories(options.folder());
+        logsLocally = options.logsLocally();
         if (!options.alone()) {
             requireFree(options.host(), options.port());
         }
@@ -106,7 +111,9 @@ public final class ConsensusServer<C> implements AutoCloseable {
             close();
             throw unreadable(e);
         }
-        adapters.forEach((group, adapter) -> replicas.put(group, new Replica<>(group, adapter)));
+        adapters.forEach(
+                (group, adapter) ->
+                        replicas.put(group, new Replica<>(group, adapter, logsLocally)));
         long interval = SNAPSHOT_CHECK_INTERVAL.toMillis();
         timer.scheduleWithFixedDelay(
                 this::takeDueSnapshots, interval, interval, TimeUnit.MILLISECONDS);
@@ -189,7 +196,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
             stop(group);
             throw e;
         }
-        Replica<C> replica = new Replica<>(group, requireNonNull(adapters.get(group)));
+        Replica<C> replica = new Replica<>(group, requireNonNull(adapters.get(group)), logsLocally);
         replicas.put(group, replica);
         return replica;
     }
@@ -236,6 +243,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
     @Override
     public void close() throws IOException {
         timer.close();
+        replicas.values().forEach(Replica::prepareToStop);
         server.close();
         for (MachineAdapter<C> adapter : adapters.values()) {
             adapter.release();

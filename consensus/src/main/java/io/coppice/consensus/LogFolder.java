@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
 ///     current/log_*            see LogTail
 ///     sm/, tmp/, installed/    see SnapshotStore
 ///     applied                  see AppliedMark
+///     local/                   see LocalLog
 final class LogFolder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LogFolder.class);
 
@@ -45,6 +46,10 @@ final class LogFolder implements AutoCloseable {
 
     SnapshotStore snapshots() {
         return snapshots;
+    }
+
+    Path local() {
+        return root.resolve("local");
     }
 
     /// Finishes or undoes what a crash cut off. Call it before Ratis reads the folder.

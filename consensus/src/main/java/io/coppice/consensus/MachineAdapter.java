@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -38,6 +39,12 @@ final class MachineAdapter<C> extends BaseStateMachine {
     private final LogFolder folder;
     private final SnapshotStore snapshots;
     private final BooleanSupplier isOnlyCopy;
+    private final LocalLog local;
+
+    /// Guards the local log, and keeps its entries apart from a checkpoint and from closing.
+    private final ReentrantLock localLock = new ReentrantLock();
+
+    private boolean released;
     private final AtomicLong bytesSinceSnapshot = new AtomicLong();
     private volatile @Nullable Lease lease;
     private volatile @Nullable Throwable failure;
@@ -53,6 +60,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
         this.folder = folder;
         this.isOnlyCopy = isOnlyCopy;
         snapshots = folder.snapshots();
+        local = new LocalLog(folder.local());
     }
 
     Machine<C> machine() {
@@ -101,10 +109,11 @@ final class MachineAdapter<C> extends BaseStateMachine {
                                 folder.requireSnapshot();
                                 catchUpWithSnapshot();
                                 voters = folder.voters();
+                                local.recover(snapshots.localEntries());
                             } catch (IOException | RuntimeException e) {
                                 failure = e; // The node's other groups must still start.
                                 LOG.error(
-                                        "Replica {} cannot read its snapshot: {}",
+                                        "Replica {} cannot read its snapshot or its log: {}",
                                         group,
                                         e.getMessage());
                             }
@@ -157,6 +166,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
         LogEntryProto entry = context.getLogEntry();
         RaftClientRequest request = context.getClientRequest();
         try {
+            replayLocalBefore(entry.getTerm());
             folder.noteApplied(entry.getIndex());
             bytesSinceSnapshot.addAndGet(entry.getSerializedSize());
             if (request != null && request.getMessage() instanceof ProposedEntry own) {
@@ -173,30 +183,79 @@ final class MachineAdapter<C> extends BaseStateMachine {
 
     private void decodeAndApply(LogEntryProto entry) {
         if (entry.getIndex() > machine.appliedIndex()) {
-            Machine.Position position = new Machine.Position(entry.getTerm(), entry.getIndex());
-            ByteString content = entry.getStateMachineLogEntry().getLogData();
-            for (byte[] command : EntryFormat.unpack(content)) {
-                machine.apply(position, machine.decode(command));
-            }
+            decodeAndApply(
+                    new Machine.Position(entry.getTerm(), entry.getIndex()),
+                    entry.getStateMachineLogEntry().getLogData());
         }
         updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
     }
 
-    @SuppressWarnings("unchecked") // Only Replica<C> makes proposals for this adapter.
-    private void applyAndAnswer(LogEntryProto entry, ProposedEntry own) {
-        Machine.Position position = new Machine.Position(entry.getTerm(), entry.getIndex());
-        List<Object> results = new ArrayList<>();
-        for (Proposal proposal : own.proposals()) {
-            C command = (C) proposal.command();
-            results.add(command == null ? true : machine.apply(position, command));
+    private void decodeAndApply(Machine.Position position, ByteString content) {
+        for (byte[] command : EntryFormat.unpack(content)) {
+            machine.apply(position, machine.decode(command));
         }
+    }
+
+    private void applyAndAnswer(LogEntryProto entry, ProposedEntry own) {
+        List<Object> results = apply(new Machine.Position(entry.getTerm(), entry.getIndex()), own);
         updateLastAppliedTermIndex(entry.getTerm(), entry.getIndex());
         Lease current = lease;
         if (current != null) {
             current.extend(own.submittedNanos(), entry.getTerm());
         }
-        for (int i = 0; i < results.size(); i++) {
-            own.proposals().get(i).result().complete(results.get(i));
+        own.answer(results);
+    }
+
+    @SuppressWarnings("unchecked") // Only Replica<C> makes proposals for this adapter.
+    private List<Object> apply(Machine.Position position, ProposedEntry own) {
+        List<Object> results = new ArrayList<>();
+        for (Proposal proposal : own.proposals()) {
+            C command = (C) proposal.command();
+            results.add(command == null ? true : machine.apply(position, command));
+        }
+        return results;
+    }
+
+    /// Logs, applies and answers an entry on this thread. See [LocalLog].
+    void commitLocally(ProposedEntry own) {
+        List<Object> results;
+        localLock.lock();
+        try {
+            Lease current = lease();
+            if (current == null || released) {
+                throw new IllegalStateException("the replica has stopped");
+            }
+            results = appendAndApply(current.term(), own);
+        } finally {
+            localLock.unlock();
+        }
+        own.answer(results);
+    }
+
+    private List<Object> appendAndApply(long term, ProposedEntry own) {
+        try {
+            local.append(term, own.content());
+            bytesSinceSnapshot.addAndGet(own.content().size());
+            return apply(localPosition(term), own);
+        } catch (IOException | RuntimeException | Error e) {
+            stop(e);
+            throw new IllegalStateException("the replica has stopped", e);
+        }
+    }
+
+    private Machine.Position localPosition(long term) {
+        return new Machine.Position(term, getLastAppliedTermIndex().getIndex());
+    }
+
+    private void replayLocalBefore(long term) {
+        localLock.lock();
+        try {
+            for (LocalLog.Entry entry; (entry = local.takeRecoveredBefore(term)) != null; ) {
+                bytesSinceSnapshot.addAndGet(entry.content().size());
+                decodeAndApply(localPosition(entry.term()), entry.content());
+            }
+        } finally {
+            localLock.unlock();
         }
     }
 
@@ -214,12 +273,13 @@ final class MachineAdapter<C> extends BaseStateMachine {
     @Override
     public void notifyTermIndexUpdated(long term, long index) {
         try {
+            replayLocalBefore(term);
             LogEntryProto entry = division().getRaftLog().get(index);
             if (entry != null && entry.hasConfigurationEntry()) {
                 voters = entry;
             }
             super.notifyTermIndexUpdated(term, index);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException | Error e) {
             stop(e);
         }
     }
@@ -253,24 +313,33 @@ final class MachineAdapter<C> extends BaseStateMachine {
 
     @Override
     public long takeSnapshot() throws IOException {
-        if (failure != null) {
-            throw new IOException("the replica has stopped", failure);
-        }
-        TermIndex position = getLastAppliedTermIndex();
-        if (position.getIndex() >= 0) {
-            try {
-                snapshots.take(position, machine, voters);
-            } catch (UncheckedIOException e) {
-                throw e.getCause(); // Ratis stops a replica on any other kind.
+        localLock.lock();
+        try {
+            if (failure != null) {
+                throw new IOException("the replica has stopped", failure);
             }
-            bytesSinceSnapshot.set(0);
+            TermIndex position = getLastAppliedTermIndex();
+            if (position.getIndex() >= 0
+                    && snapshots.take(position, machine, voters, local.applied())) {
+                bytesSinceSnapshot.set(0);
+                local.purge();
+            }
+            return position.getIndex();
+        } catch (UncheckedIOException e) {
+            throw e.getCause(); // Ratis stops a replica on any other kind.
+        } finally {
+            localLock.unlock();
         }
-        return position.getIndex();
     }
 
     @Override
     public void notifyLeaderReady() {
         RaftServer.Division division = division();
+        try {
+            replayLocalBefore(division.getInfo().getCurrentTerm());
+        } catch (RuntimeException | Error e) {
+            stop(e);
+        }
         boolean alone = isAlone(division.getRaftConf());
         lease = new Lease(division.getInfo().getCurrentTerm(), alone, System::nanoTime);
     }
@@ -292,8 +361,14 @@ final class MachineAdapter<C> extends BaseStateMachine {
 
     /// Call once Ratis has stopped.
     void release() throws IOException {
-        machine.close();
-        snapshots.close();
-        folder.close();
+        localLock.lock();
+        try (local) {
+            released = true;
+            machine.close();
+            snapshots.close();
+            folder.close();
+        } finally {
+            localLock.unlock();
+        }
     }
 }

@@ -11,6 +11,12 @@ record ProposedEntry(List<Proposal> proposals, ByteString content, long submitte
         return new ProposedEntry(proposals, EntryFormat.pack(proposals), System.nanoTime());
     }
 
+    void answer(List<Object> results) {
+        for (int i = 0; i < results.size(); i++) {
+            proposals.get(i).result().complete(results.get(i));
+        }
+    }
+
     @Override
     public ByteString getContent() {
         return content;

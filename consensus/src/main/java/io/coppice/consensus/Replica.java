@@ -43,12 +43,17 @@ public final class Replica<C> {
     private final AtomicLong calls = new AtomicLong();
     private final Semaphore pendingBytes = new Semaphore(MAX_PENDING_BYTES, true);
     private final ProposalBatcher batcher = new ProposalBatcher(this::append);
+
+    /// Null unless commands go to the [LocalLog].
+    private final @Nullable ProposalBatcher localBatcher;
+
     private final ReentrantLock renewal = new ReentrantLock();
     private final AtomicBoolean snapshotWanted = new AtomicBoolean();
     private volatile long lastSnapshotNanos = System.nanoTime();
 
-    Replica(int group, MachineAdapter<C> adapter) {
+    Replica(int group, MachineAdapter<C> adapter, boolean logsLocally) {
         this.group = group;
+        localBatcher = logsLocally ? new ProposalBatcher(this::appendLocally) : null;
         this.adapter = adapter;
         this.division = adapter.division();
         membership = new Membership(division);
@@ -118,7 +123,7 @@ public final class Replica<C> {
                 if (adapter.lease() != lease) {
                     throw NotLeader.refused(group);
                 }
-                propose(Proposal.empty()).join();
+                proposeEmpty().join();
             }
         } catch (CompletionException _) {
             throw NotLeader.refused(group);
@@ -135,7 +140,7 @@ public final class Replica<C> {
         return await(submitAsync(command));
     }
 
-    /// Starts [#submit], waiting at most until the command's entry is on its way.
+    /// Starts [#submit], waiting at most until the command's entry is on its way, or in a local log.
     public CompletableFuture<Object> submitAsync(C command) {
         return submitEncoded(command, adapter.machine().encode(command));
     }
@@ -149,7 +154,9 @@ public final class Replica<C> {
         if (!seemsToLead()) {
             throw NotLeader.refused(group);
         }
-        return propose(new Proposal(command, entry, new CompletableFuture<>()));
+        Proposal proposal = new Proposal(command, entry, new CompletableFuture<>());
+        Objects.requireNonNullElse(localBatcher, batcher).add(proposal);
+        return proposal.result();
     }
 
     /// Waits for the result of [#submitAsync].
@@ -161,9 +168,15 @@ public final class Replica<C> {
         }
     }
 
-    private CompletableFuture<Object> propose(Proposal proposal) {
+    private CompletableFuture<Object> proposeEmpty() {
+        Proposal proposal = Proposal.empty();
         batcher.add(proposal);
         return proposal.result();
+    }
+
+    private CompletableFuture<?> appendLocally(List<Proposal> proposals) {
+        adapter.commitLocally(ProposedEntry.of(proposals));
+        return CompletableFuture.completedFuture(null);
     }
 
     private CompletableFuture<?> append(List<Proposal> proposals) {
@@ -240,10 +253,17 @@ public final class Replica<C> {
                                         && follower.matchIndex() < adapter.snapshotIndex());
     }
 
+    /// Ratis takes a snapshot when it stops, but only if its own log has grown since the last.
+    void prepareToStop() {
+        if (localBatcher != null && adapter.bytesSinceSnapshot() > 0 && seemsToLead()) {
+            proposeEmpty().exceptionally(_ -> false).join();
+        }
+    }
+
     /// Checkpoints the machine now and purges the log behind it.
     public void snapshot() throws IOException {
-        if (adapter.bytesSinceSnapshot() == 0 && seemsToLead()) {
-            await(propose(Proposal.empty())); // Ratis takes no second snapshot at the same index.
+        if ((localBatcher != null || adapter.bytesSinceSnapshot() == 0) && seemsToLead()) {
+            await(proposeEmpty()); // Ratis takes no second snapshot at the same index.
         }
         RaftClientReply reply =
                 division.getRaftServer()

@@ -31,6 +31,7 @@ import org.slf4j.LoggerFactory;
 ///
 ///     sm/TERM_INDEX/         the machine's checkpoint
 ///     sm/TERM_INDEX.voters   checksum:i32, then the last entry before it that named the voters
+///     sm/TERM_INDEX.local    checksum:i32, then the number:i64 of the last entry of the LocalLog that it holds
 ///     tmp/                   snapshots on their way from the leader, and old ones on their way out
 ///     installed/             one that has arrived, until Ratis has surely put it in place of `sm`
 final class SnapshotStore implements StateMachineStorage {
@@ -107,10 +108,12 @@ final class SnapshotStore implements StateMachineStorage {
     }
 
     /// @param voters the last entry up to `position` that names them
-    void take(TermIndex position, Machine<?> machine, @Nullable LogEntryProto voters)
+    /// @param local see [#localEntries]
+    /// @return false if there is one at that position already
+    boolean take(TermIndex position, Machine<?> machine, @Nullable LogEntryProto voters, long local)
             throws IOException {
         if (Files.exists(folderOf(position))) {
-            return;
+            return false;
         }
         Path draft = snapshots.resolve("draft");
         Durable.deleteTree(draft);
@@ -121,6 +124,11 @@ final class SnapshotStore implements StateMachineStorage {
             if (voters != null) {
                 Durable.write(votersOf(position), withChecksum(voters.toByteArray()));
             }
+            if (local > 0) {
+                Durable.write(
+                        localOf(position),
+                        withChecksum(ByteBuffer.allocate(Long.BYTES).putLong(local).array()));
+            }
             Files.move(draft, folderOf(position), StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Durable.deleteTree(draft);
@@ -128,6 +136,7 @@ final class SnapshotStore implements StateMachineStorage {
         Durable.sync(snapshots);
         reload();
         machine.checkpointIsDurable();
+        return true;
     }
 
     /// The entry that names the voters as of the latest snapshot, if it has one.
@@ -136,14 +145,25 @@ final class SnapshotStore implements StateMachineStorage {
         if (snapshot == null || !Files.exists(votersOf(snapshot.getTermIndex()))) {
             return null;
         }
-        Path file = votersOf(snapshot.getTermIndex());
+        return LogEntryProto.parseFrom(readChecked(votersOf(snapshot.getTermIndex())));
+    }
+
+    /// The number of the last entry of the [LocalLog] that the latest snapshot holds, or zero.
+    long localEntries() throws IOException {
+        SnapshotInfo snapshot = latest;
+        return snapshot == null || !Files.exists(localOf(snapshot.getTermIndex()))
+                ? 0
+                : ByteBuffer.wrap(readChecked(localOf(snapshot.getTermIndex()))).getLong();
+    }
+
+    private static byte[] readChecked(Path file) throws IOException {
         byte[] stored = Files.readAllBytes(file);
         byte[] entry =
                 Arrays.copyOfRange(stored, Math.min(Integer.BYTES, stored.length), stored.length);
         if (!Arrays.equals(stored, withChecksum(entry))) {
             throw new IOException(file + " is damaged");
         }
-        return LogEntryProto.parseFrom(entry);
+        return entry;
     }
 
     private static byte[] withChecksum(byte[] content) {
@@ -200,6 +220,10 @@ final class SnapshotStore implements StateMachineStorage {
 
     private Path votersOf(TermIndex position) {
         return Path.of(folderOf(position) + ".voters");
+    }
+
+    private Path localOf(TermIndex position) {
+        return Path.of(folderOf(position) + ".local");
     }
 
     /// That of the last entry in the latest snapshot, or -1.

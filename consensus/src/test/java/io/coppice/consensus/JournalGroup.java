@@ -23,6 +23,9 @@ final class JournalGroup implements AutoCloseable {
     private final Map<Integer, Replica<String>> replicas = new HashMap<>();
     private final Map<Integer, Journal> journals = new ConcurrentHashMap<>();
 
+    /// For the nodes that start from now on.
+    boolean logsLocally;
+
     JournalGroup(Path folder) {
         this.folder = folder;
     }
@@ -87,6 +90,7 @@ final class JournalGroup implements AutoCloseable {
                         "127.0.0.1",
                         port,
                         members.size() == 1,
+                        logsLocally,
                         _ -> members.size() == 1,
                         null);
         ConsensusServer<String> server =

@@ -68,7 +68,8 @@ class SnapshotStoreTest {
     private SnapshotStore storeWithOld() throws IOException {
         SnapshotStore store = new SnapshotStore(root);
         store.recover();
-        store.take(OLD, new Journal(), LogEntryProto.newBuilder().setTerm(1).setIndex(3).build());
+        store.take(
+                OLD, new Journal(), LogEntryProto.newBuilder().setTerm(1).setIndex(3).build(), 0);
         return store;
     }
 }

@@ -90,6 +90,8 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                                 transport.address().host(),
                                 logPort(transport.address(), folder.isEmbedded()),
                                 folder.isEmbedded(),
+                                // The release before could not read that log.
+                                folder.isEmbedded() && folder.isUpgraded(),
                                 this::isOnlyCopy,
                                 tls),
                         kind::newMachine);

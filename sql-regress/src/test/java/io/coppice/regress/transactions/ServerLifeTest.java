@@ -57,14 +57,15 @@ class ServerLifeTest {
     void itExitsWithTheReasonWhenItCannotWriteItsLog() throws Exception {
         try (ServerProcess server = new ServerProcess(data);
                 Client client = new Client(server.port)) {
-            client.run("CREATE TABLE t (id int)");
             try (Stream<Path> paths = Files.walk(data)) {
                 for (Path log : paths.filter(path -> path.endsWith("current")).toList()) {
-                    Files.move(log, log.resolveSibling("elsewhere"));
+                    if (log.getParent().getParent().endsWith("log")) {
+                        Files.createFile(log.resolveSibling("local"));
+                    }
                 }
             }
 
-            assertThatThrownBy(() -> client.execute("INSERT INTO t VALUES (1)"))
+            assertThatThrownBy(() -> client.execute("CREATE TABLE t (id int)"))
                     .isInstanceOf(SQLException.class);
             assertThat(server.awaitExitCode()).isOne();
             assertThat(server.errors().lines().toList().getLast())
