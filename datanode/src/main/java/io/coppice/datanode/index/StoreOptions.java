@@ -32,6 +32,9 @@ final class StoreOptions {
     private static final long MEMORY_BYTES =
             Math.max(32 << 20, Runtime.getRuntime().maxMemory() / 4);
 
+    /// Of the cache, for filters and index blocks, which a stream of random lookups would otherwise push out.
+    private static final double PROTECTED_SHARE = 0.6;
+
     private static final long FILE_BYTES = 32 << 20;
     private static final long MAX_SKIPPED_ENTRIES = 64;
 
@@ -40,7 +43,7 @@ final class StoreOptions {
 
     private static @Nullable StoreOptions shared;
 
-    private final Cache cache = new LRUCache(MEMORY_BYTES, 4);
+    private final Cache cache = new LRUCache(MEMORY_BYTES, 4, false, PROTECTED_SHARE);
 
     final DBOptions database = databaseOptions();
     final ColumnFamilyOptions entries = entryOptions();
