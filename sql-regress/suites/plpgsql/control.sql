@@ -156,3 +156,16 @@ DO LANGUAGE sql 'SELECT 1';
 CREATE FUNCTION broken() RETURNS int LANGUAGE plpgsql AS 'BEGIN SELECT FROM FROM; END';
 SELECT proname, lanname, prosrc FROM pg_proc p JOIN pg_language l ON l.oid = prolang WHERE proname = 'nothing';
 SELECT pg_get_functiondef('divided'::regproc);
+
+-- Arithmetic and logic on nulls, at their limits, and beside other types.
+CREATE FUNCTION reckoned(a int, b bigint, f float8) RETURNS text LANGUAGE plpgsql AS $$
+DECLARE
+  sum int := a + b; half float8 := -f / 2 + a; short smallint := a % 7;
+  either boolean := a > 0 OR b <= 0; guarded boolean := b <> 0 AND a / b = 1; neither boolean := NOT (a = b OR f IS NULL);
+  mixed int := length(a::text) * 2 - a;
+BEGIN
+  RETURN ROW(sum, half, short, either, guarded, neither, mixed);
+END $$;
+SELECT a, b, reckoned(a, b, f) FROM (VALUES (3, 2, 1.5), (-8, 0, NULL), (NULL, 0, 1), (1, NULL, 'NaN'::float8), (NULL, 1, NULL)) v (a, b, f);
+SELECT reckoned(2147483647, 1, 0);
+DO $$ DECLARE n bigint := 2; BEGIN LOOP n := n * n; END LOOP; END $$;

@@ -85,6 +85,16 @@ CALL keep_even(30, 31);
 ALTER ROUTINE keep_even RESET ALL SECURITY DEFINER;
 CALL keep_even(30, 31);
 SELECT count(*) FROM job;
+CREATE PROCEDURE isolated(OUT level text) LANGUAGE plpgsql AS $$
+BEGIN
+  COMMIT;
+  SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;
+  PERFORM FROM job;
+  COMMIT AND CHAIN;
+  level := current_setting('transaction_isolation');
+END $$;
+CALL isolated(NULL);
+DO $$ BEGIN COMMIT; SET TRANSACTION READ ONLY; CALL add_job(40); END $$;
 CREATE PROCEDURE endless() LANGUAGE plpgsql AS 'BEGIN CALL endless(); END';
 CALL endless();
 

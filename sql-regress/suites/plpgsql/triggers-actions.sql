@@ -92,3 +92,15 @@ CREATE TRIGGER one AFTER DELETE ON post_2 FOR EACH ROW WHEN (OLD.author = 77) EX
 DELETE FROM author WHERE id > 1;
 SELECT * FROM noted() WITH ORDINALITY ORDER BY 2;
 SELECT * FROM post;
+
+-- No policy hides a row from an action.
+CREATE ROLE editor;
+ALTER TABLE post OWNER TO editor;
+GRANT ALL ON author, log, log_n_seq TO editor;
+ALTER TABLE post ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+SET ROLE editor;
+DELETE FROM author;
+RESET ROLE;
+SELECT count(*), (SELECT * FROM noted()) FROM post;
+DROP OWNED BY editor;
+DROP ROLE editor;

@@ -92,3 +92,23 @@ SELECT * FROM noted();
 DO $$ BEGIN INSERT INTO entry VALUES (7, 4, 1); INSERT INTO entry VALUES (8, 4, -1); COMMIT; INSERT INTO entry VALUES (9, 5, 1); COMMIT; END $$;
 SELECT * FROM entry;
 CREATE OR REPLACE TRIGGER seen AFTER INSERT ON entry FOR EACH ROW EXECUTE FUNCTION note();
+
+-- Each fires as the role that made its change, for the columns that are left.
+CREATE TYPE mood AS ENUM ('calm');
+CREATE TABLE visit (mood mood, id int);
+CREATE FUNCTION sign() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE guest boolean := current_user = 'visitor';
+BEGIN INSERT INTO log (line) VALUES (guest || ' ' || NEW.id); RETURN NULL; END $$;
+CREATE CONSTRAINT TRIGGER sign AFTER INSERT ON visit INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION sign();
+CREATE ROLE visitor;
+GRANT ALL ON visit, log, log_n_seq TO visitor;
+BEGIN;
+INSERT INTO visit VALUES ('calm', 1);
+SET LOCAL ROLE visitor;
+INSERT INTO visit VALUES ('calm', 2);
+RESET ROLE;
+DROP TYPE mood CASCADE;
+COMMIT;
+SELECT * FROM noted();
+DROP OWNED BY visitor;
+DROP ROLE visitor;

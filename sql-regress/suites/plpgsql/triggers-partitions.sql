@@ -74,3 +74,22 @@ COMMENT ON TRIGGER t9 ON sale IS 'counts';
 SELECT tgtype, obj_description(oid, 'pg_trigger'), pg_get_triggerdef(oid) FROM pg_trigger WHERE tgname = 't1';
 DROP TABLE sale;
 SELECT count(*) FROM pg_description WHERE description = 'counts';
+
+-- COPY and upserts, with a procedure that assigns to the row.
+CREATE TABLE stock (id int PRIMARY KEY, n int, edits int DEFAULT 0) PARTITION BY HASH (id);
+CREATE TABLE stock_0 PARTITION OF stock FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+CREATE TABLE stock_1 PARTITION OF stock FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+SELECT create_distributed_table('stock', 'id');
+CREATE PROCEDURE increase(INOUT n int) LANGUAGE sql AS 'SELECT n + 1';
+CREATE FUNCTION count_edit() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN CALL increase(NEW.edits); RETURN NEW; END';
+CREATE TRIGGER count_edit BEFORE INSERT OR UPDATE ON stock_0 FOR EACH ROW EXECUTE FUNCTION count_edit();
+CREATE TRIGGER noted AFTER INSERT OR UPDATE ON stock_1 FOR EACH ROW EXECUTE FUNCTION note();
+COPY stock (id, n) FROM STDIN;
+1	1
+2	1
+3	1
+4	1
+\.
+INSERT INTO stock SELECT generate_series(2, 5), 7 ON CONFLICT (id) DO UPDATE SET n = stock.n + excluded.n;
+SELECT tableoid::regclass, * FROM stock;
+SELECT * FROM noted();

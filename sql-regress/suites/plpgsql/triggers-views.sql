@@ -65,6 +65,12 @@ DELETE FROM named WHERE id = 1;
 SELECT * FROM noted();
 SELECT name FROM person WHERE id = 1;
 
+-- All rows are changed, however few are read.
+INSERT INTO person SELECT generate_series(101, 400);
+WITH gone AS (DELETE FROM named WHERE id > 100 RETURNING 1) SELECT * FROM gone LIMIT 1;
+WITH gone AS (DELETE FROM named WHERE id > 100) SELECT 1;
+SELECT count(*) FROM noted();
+
 CREATE TRIGGER bad INSTEAD OF INSERT ON person FOR EACH ROW EXECUTE FUNCTION note();
 CREATE TRIGGER bad BEFORE INSERT ON contact FOR EACH ROW EXECUTE FUNCTION note();
 CREATE TRIGGER bad INSTEAD OF INSERT ON contact EXECUTE FUNCTION note();

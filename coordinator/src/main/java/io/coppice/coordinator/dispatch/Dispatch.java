@@ -1,5 +1,6 @@
 package io.coppice.coordinator.dispatch;
 
+import org.apache.calcite.rel.core.Join;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.cluster.client.LeadershipErrors;
@@ -82,7 +83,7 @@ final class Dispatch {
             cancellation.cancel(SqlError.from(e));
         }
         CompletableFuture<Void> all = Parallel.allOf(started);
-        if (!all.isDone() && !cancellation.isCancelled() && !schedule.writes()) {
+        if (!all.isDone() && !cancellation.isCancelled() && !schedule.hasEffects()) {
             stopSpareTasks(all);
         } else {
             cancellation.onCancel(reason -> stopRemoteTasks(reason.report()));

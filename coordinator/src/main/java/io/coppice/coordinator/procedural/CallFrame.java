@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.ScalarCompiler;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.PlanningContext;
@@ -29,11 +30,7 @@ final class CallFrame {
             new Sql(
                     "SELECT $1",
                     Parser.query("SELECT $1"),
-                    List.of(
-                            new Visible(
-                                    "",
-                                    "",
-                                    new Variable(0, "", Variable.Kind.VALUE, false, false))),
+                    List.of(new Visible("", "", new Variable(0, "", false, false))),
                     List.of());
 
     private final Procedural.Conflict conflict;
@@ -45,6 +42,9 @@ final class CallFrame {
     private final Value[] values;
     private final int found;
     private ProceduralHost host;
+
+    /// Null once the host has been used, which alone can change it.
+    private @Nullable PlanningContext planning;
 
     CallFrame(
             Procedural.Program program,
@@ -62,15 +62,24 @@ final class CallFrame {
     }
 
     ProceduralHost host() {
+        planning = null;
         return host;
+    }
+
+    void checkCancelled() {
+        host.checkCancelled();
     }
 
     void setHost(ProceduralHost inner) {
         host = inner;
+        planning = null;
     }
 
     PlanningContext planning() {
-        return expressions.contextOf(host);
+        if (planning == null) {
+            planning = expressions.contextOf(host);
+        }
+        return planning;
     }
 
     /// Gives a variable its type, and a value that has it.
@@ -103,6 +112,10 @@ final class CallFrame {
     void assign(Target target, Sql expression) {
         SqlType type = typeOf(target);
         boolean ofRow = type == null || type.base().kind() == SqlType.RECORD.kind();
+        if (!ofRow && target.field() == null && !target.variable().notNull()) {
+            values[target.variable().slot()] = evaluate(expression, type);
+            return;
+        }
         assign(
                 target,
                 evaluate(
@@ -188,7 +201,7 @@ final class CallFrame {
         }
         return value.boxed() == null && !type.hasDomain()
                 ? new Value(type, null)
-                : evaluate(CONVERSION, List.of(value.type()), _ -> value.boxed(), type);
+                : evaluate(CONVERSION, _ -> value, type);
     }
 
     static List<@Nullable Object> boxed(List<Value> values) {
@@ -211,16 +224,20 @@ final class CallFrame {
 
     /// @param target null to leave it the type that it has
     Value evaluate(Sql expression, @Nullable SqlType target) {
-        return evaluate(
-                expression, typesOf(expression), i -> variableOf(expression, i).boxed(), target);
+        return evaluate(expression, i -> variableOf(expression, i), target);
     }
 
-    private Value evaluate(
-            Sql expression,
-            List<SqlType> types,
-            IntFunction<@Nullable Object> arguments,
-            @Nullable SqlType target) {
-        ExpressionCache.Form form = expressions.formOf(expression, types, conflict, target, host);
+    private Value evaluate(Sql expression, IntFunction<Value> variables, @Nullable SqlType target) {
+        var _ = planning();
+        ExpressionCache.Form form = expressions.find(expression, variables, target);
+        if (form == null) {
+            List<SqlType> types =
+                    Lists.generate(expression.variables().size(), i -> variables.apply(i).type());
+            form =
+                    expressions.compile(
+                            new ProceduralStatement(expression, types, conflict, target), host);
+        }
+        ScalarCompiler.ParameterSource arguments = i -> variables.apply(i).boxed();
         Value value =
                 form.direct() != null
                         ? form.direct().evaluate(arguments)
@@ -230,7 +247,7 @@ final class CallFrame {
 
     private Value onlyValue(ProceduralHost.Query query) {
         FirstRows rows = new FirstRows(2);
-        host.run(query, rows::of);
+        host().run(query, rows::of);
         List<SqlType> columns = rows.type().parts();
         if (columns.size() != 1) {
             throw SqlError.of(SqlState.SYNTAX_ERROR, "query returned %d columns", columns.size());
@@ -251,10 +268,10 @@ final class CallFrame {
     }
 
     private static ProceduralHost.Query queryOf(
-            ProceduralStatement statement, IntFunction<@Nullable Object> values) {
+            ProceduralStatement statement, ScalarCompiler.ParameterSource values) {
         List<@Nullable Object> arguments = new ArrayList<>();
         for (int i = 0; i < statement.types().size(); i++) {
-            arguments.add(values.apply(i));
+            arguments.add(values.get(i));
         }
         return new ProceduralHost.Query(
                 (planner, context) -> planner.planProcedural(statement, arguments, context),

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// The expressions of one function as they were last compiled. One place in a plan keeps it between its calls.
@@ -21,21 +22,30 @@ public final class ExpressionCache {
     private final IdentityHashMap<Procedural.Sql, List<Form>> forms = new IdentityHashMap<>();
     private @Nullable PlanningContext context;
 
-    Form formOf(
-            Procedural.Sql sql,
-            List<SqlType> types,
-            Procedural.Conflict conflict,
-            @Nullable SqlType target,
-            ProceduralHost host) {
-        PlanningContext current = contextOf(host);
-        List<Form> known = forms.computeIfAbsent(sql, _ -> new ArrayList<>(1));
-        for (Form form : known) {
-            if (form.statement().types().equals(types)
-                    && Objects.equals(form.statement().target(), target)) {
+    /// Null unless it has been compiled for these types under the last [#contextOf].
+    @Nullable Form find(
+            Procedural.Sql sql, IntFunction<Value> variables, @Nullable SqlType target) {
+        for (Form form : forms.getOrDefault(sql, List.of())) {
+            if (Objects.equals(form.statement().target(), target)
+                    && haveTypes(variables, form.statement().types())) {
                 return form;
             }
         }
-        ProceduralStatement statement = new ProceduralStatement(sql, types, conflict, target);
+        return null;
+    }
+
+    private static boolean haveTypes(IntFunction<Value> variables, List<SqlType> types) {
+        for (int i = 0; i < types.size(); i++) {
+            if (!Objects.equals(types.get(i), variables.apply(i).type())) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    Form compile(ProceduralStatement statement, ProceduralHost host) {
+        PlanningContext current = contextOf(host);
+        List<Form> known = forms.computeIfAbsent(statement.sql(), _ -> new ArrayList<>(1));
         ProceduralHost.Query generic =
                 new ProceduralHost.Query(
                         (planner, at) -> planner.planProcedural(statement, List.of(), at),

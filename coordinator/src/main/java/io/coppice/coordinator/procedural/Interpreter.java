@@ -112,7 +112,7 @@ public final class Interpreter {
     }
 
     private void runWhole(Procedural.Program program) {
-        try (sql) {
+        try {
             Procedural ending = run(program.body());
             if (returnsSet() || ending instanceof Procedural.Return) {
                 return;
@@ -223,9 +223,9 @@ public final class Interpreter {
             case Procedural.GetDiagnostics(_, var items) ->
                     items.forEach(each -> frame.assign(each.target(), diagnostic(each.item())));
             case Procedural.Open(var cursor, var source, boolean scrolls) ->
-                    sql.open(cursor, source, scrolls);
-            case Procedural.Fetch fetch -> sql.fetch(fetch);
-            case Procedural.Close(var cursor) -> sql.close(cursor);
+                    new CursorSteps(frame, sql).open(cursor, source, scrolls, false);
+            case Procedural.Fetch fetch -> new CursorSteps(frame, sql).fetch(fetch);
+            case Procedural.Close(var cursor) -> new CursorSteps(frame, sql).close(cursor);
             case Procedural.EndTransaction(var command) -> frame.host().endTransaction(command);
         }
         return null;
@@ -248,11 +248,7 @@ public final class Interpreter {
         title = "";
         for (Procedural.Declaration declaration : block.declarations()) {
             line = declaration.line();
-            if (declaration.variable().kind() == Procedural.Variable.Kind.CURSOR) {
-                sql.forget(declaration.variable());
-            } else {
-                new Declarations(frame).declare(declaration);
-            }
+            new Declarations(frame).declare(declaration);
         }
         Procedural pending = block.handlers().isEmpty() ? run(block.body()) : guarded(block);
         boolean endsHere =
@@ -324,7 +320,7 @@ public final class Interpreter {
     }
 
     private void returnQuery(Procedural.Source source) {
-        try (ProceduralHost.Rows rows = sql.rowsOf(source, false)) {
+        try (ProceduralHost.Rows rows = sql.rowsOf(source)) {
             RowStream stream = new RowStream(rows, RowStream.PAGE_ROWS);
             results.requireColumns(stream.type().parts());
             long count = 0;

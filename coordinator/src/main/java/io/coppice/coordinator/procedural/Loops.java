@@ -54,16 +54,13 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
 
     @Nullable Procedural run(Procedural.ForRows loop) {
         if (loop.cursor() == null) {
-            try (ProceduralHost.Rows rows = sql.rowsOf(loop.source(), false)) {
+            try (ProceduralHost.Rows rows = sql.rowsOf(loop.source())) {
                 return overRows(loop, rows, RowStream.PAGE_ROWS);
             }
         }
-        ProceduralHost.Rows rows = sql.open(loop.cursor(), loop.source(), true);
-        try {
-            return overRows(loop, rows, 1); // The body may fetch from it too.
-        } finally {
-            sql.forget(loop.cursor());
-        }
+        // A row at a time, since the body may fetch from it too.
+        return new CursorSteps(frame, sql)
+                .during(loop.cursor(), loop.source(), rows -> overRows(loop, rows, 1));
     }
 
     private @Nullable Procedural overRows(
@@ -174,7 +171,7 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
 
     private @Nullable Procedural repeat(String label, List<Step> body, BooleanSupplier advance) {
         while (advance.getAsBoolean()) {
-            frame.host().checkCancelled();
+            frame.checkCancelled();
             Procedural pending = steps.apply(body);
             if (pending instanceof Procedural.Jump jump
                     && (jump.label().isEmpty() || jump.label().equals(label))) {

@@ -9,6 +9,7 @@ import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ProcedureCall;
 import io.coppice.planner.bind.ResultColumn;
 import io.coppice.sql.ast.Procedural;
+import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.TransactionControl;
 import io.coppice.sql.ast.Utility;
@@ -35,6 +36,27 @@ public interface ProceduralHost {
         @Override
         void close();
     }
+
+    /// The session's cursors, which last until they are closed or their transaction ends.
+    interface Cursors {
+        /// A name that no cursor has.
+        String newName();
+
+        boolean has(String name);
+
+        /// Takes over rows that [#open] has given.
+        ///
+        /// @param pinned whether it is a loop's, which outlasts a transaction's end and which only [#unpin] closes
+        void add(String name, Rows rows, Sourced<Statement> query, boolean pinned);
+
+        Rows get(String name);
+
+        void close(String name);
+
+        void unpin(String name);
+    }
+
+    Cursors cursors();
 
     /// The catalog and the settings as they are now.
     PlanningContext planning();

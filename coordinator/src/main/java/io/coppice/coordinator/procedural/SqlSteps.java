@@ -3,7 +3,6 @@ package io.coppice.coordinator.procedural;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.sql.ast.Ddl;
@@ -12,22 +11,18 @@ import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Procedural.Into;
 import io.coppice.sql.ast.Procedural.Sql;
 import io.coppice.sql.ast.Procedural.Target;
-import io.coppice.sql.ast.Procedural.Variable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.Utility;
 import io.coppice.sql.parser.Parser;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Runs the SQL of one call, written or computed, and keeps its cursors.
-final class SqlSteps implements AutoCloseable {
+/// Runs the SQL of one call, written or computed.
+final class SqlSteps {
     private final CallFrame frame;
-    private final Map<Variable, ProceduralHost.Rows> cursors = new HashMap<>();
+
     private long rowCount;
 
     SqlSteps(CallFrame frame) {
@@ -193,12 +188,20 @@ final class SqlSteps implements AutoCloseable {
         }
     }
 
+    record Opened(ProceduralHost.Rows rows, Sourced<Statement> query) {}
+
     /// The caller closes them.
-    ProceduralHost.Rows rowsOf(Procedural.Source source, boolean scrolls) {
+    ProceduralHost.Rows rowsOf(Procedural.Source source) {
+        return open(source, false).rows();
+    }
+
+    Opened open(Procedural.Source source, boolean scrolls) {
         return switch (source) {
             case Procedural.Written(Sql sql) -> {
                 requireQuery(sql.statement());
-                yield within(sql.text(), () -> frame.host().open(frame.queryOf(sql), scrolls));
+                yield new Opened(
+                        within(sql.text(), () -> frame.host().open(frame.queryOf(sql), scrolls)),
+                        new Sourced<>(sql.statement(), sql.text()));
             }
             case Procedural.Dynamic dynamic -> {
                 List<Sourced<Statement>> statements = statementsOf(dynamic);
@@ -210,7 +213,8 @@ final class SqlSteps implements AutoCloseable {
                 Sourced<Statement> only = statements.getFirst();
                 requireQuery(only.node());
                 ProceduralHost.Query query = queryOf(only, argumentsOf(dynamic));
-                yield within(only.text(), () -> frame.host().open(query, scrolls));
+                yield new Opened(
+                        within(only.text(), () -> frame.host().open(query, scrolls)), only);
             }
             case Procedural.Bound(var definition, var arguments) -> {
                 for (int i = 0; i < arguments.size(); i++) {
@@ -218,7 +222,7 @@ final class SqlSteps implements AutoCloseable {
                     new Declarations(frame).define(parameter);
                     frame.assign(new Target(parameter.variable(), null), arguments.get(i));
                 }
-                yield rowsOf(new Procedural.Written(definition.query()), scrolls);
+                yield open(new Procedural.Written(definition.query()), scrolls);
             }
         };
     }
@@ -227,67 +231,5 @@ final class SqlSteps implements AutoCloseable {
         if (!(statement instanceof Plannable)) {
             throw SqlError.unsupported("reading the rows of this kind of statement in PL/pgSQL");
         }
-    }
-
-    ProceduralHost.Rows open(Variable cursor, Procedural.Source source, boolean scrolls) {
-        if (cursors.containsKey(cursor)) {
-            throw SqlError.of(
-                    SqlState.DUPLICATE_CURSOR, "cursor \"%s\" already in use", cursor.name());
-        }
-        ProceduralHost.Rows rows = rowsOf(source, scrolls);
-        cursors.put(cursor, rows);
-        return rows;
-    }
-
-    void fetch(Procedural.Fetch step) {
-        ProceduralHost.Rows rows = require(step.cursor());
-        Object count =
-                step.computedCount() == null
-                        ? (Object) step.count()
-                        : frame.evaluate(step.computedCount(), SqlType.INT4).boxed();
-        if (count == null) {
-            throw SqlError.of(
-                    SqlState.NULL_VALUE_NOT_ALLOWED,
-                    "relative or absolute cursor position is null");
-        }
-        if (step.targets().isEmpty()) {
-            noteRows(rows.fetch(step.direction(), (Long) count, _ -> {}));
-            return;
-        }
-        CompositeType type = Value.rowTypeOf(rows.columns());
-        List<Value> row = new ArrayList<>();
-        noteRows(
-                rows.fetch(
-                        step.direction(),
-                        (Long) count,
-                        batch -> row.addAll(Value.rowsOf(batch, type))));
-        frame.assignRow(step.targets(), row.isEmpty() ? Value.emptyRow(type) : row.getFirst());
-    }
-
-    void close(Variable cursor) {
-        var _ = require(cursor);
-        forget(cursor);
-    }
-
-    /// Closes it if it is open.
-    void forget(Variable cursor) {
-        ProceduralHost.Rows rows = cursors.remove(cursor);
-        if (rows != null) {
-            rows.close();
-        }
-    }
-
-    private ProceduralHost.Rows require(Variable cursor) {
-        ProceduralHost.Rows rows = cursors.get(cursor);
-        if (rows == null) {
-            throw SqlError.of(
-                    SqlState.INVALID_CURSOR_NAME, "cursor \"%s\" does not exist", cursor.name());
-        }
-        return rows;
-    }
-
-    @Override
-    public void close() {
-        cursors.values().forEach(ProceduralHost.Rows::close);
     }
 }

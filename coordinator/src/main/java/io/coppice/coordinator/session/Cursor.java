@@ -132,7 +132,7 @@ final class Cursor implements AutoCloseable {
         return new Batch(batch.size(), Arrays.copyOf(batch.columns(), width));
     }
 
-    private boolean scrolls() {
+    boolean scrolls() {
         return scroll == Scroll.SCROLL
                 || (scroll == Scroll.UNSPECIFIED && rows.bytesAppended() <= OPTIONAL_SCROLL_BYTES);
     }

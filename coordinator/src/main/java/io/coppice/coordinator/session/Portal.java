@@ -25,11 +25,19 @@ public final class Portal {
 
     boolean started;
 
+    /// Whether PL/pgSQL has opened it, so that its query has run to its end.
+    boolean ofRoutine;
+
     Portal(Prepared prepared, Arguments arguments, FormatCodes resultFormats, boolean holdable) {
         this.prepared = prepared;
         this.arguments = arguments;
         this.resultFormats = resultFormats;
         this.holdable = holdable;
+    }
+
+    /// Whether a loop of PL/pgSQL is reading it, and will close it.
+    boolean isPinned() {
+        return ofRoutine && holdable;
     }
 
     public Prepared prepared() {

@@ -21,6 +21,8 @@ final class Portals {
 
     private final Map<String, Open> byName = new HashMap<>();
     private long nextSerial;
+    private long statementMark;
+    private long unnamed;
 
     /// The unnamed portal gives way to a new one.
     void add(String name, Portal portal) {
@@ -30,6 +32,27 @@ final class Portals {
         if (byName.putIfAbsent(name, new Open(portal, nextSerial++)) != null) {
             throw SqlError.of(SqlState.DUPLICATE_CURSOR, "cursor \"%s\" already exists", name);
         }
+    }
+
+    /// For a cursor of PL/pgSQL that has none.
+    String newName() {
+        String name;
+        do {
+            name = "<unnamed portal " + ++unnamed + ">";
+        } while (byName.containsKey(name));
+        return name;
+    }
+
+    /// Begins an attempt at a statement that began at `mark`, and closes what an earlier attempt has opened.
+    void startAttempt(long mark) {
+        statementMark = mark;
+        if (nextSerial > mark) {
+            closeSince(mark);
+        }
+    }
+
+    boolean predatesStatement(String name) {
+        return requireNonNull(byName.get(name)).serial() < statementMark;
     }
 
     Optional<Portal> find(String name) {
@@ -82,11 +105,11 @@ final class Portals {
     }
 
     void closeSince(long mark) {
-        closeIf(open -> open.serial() >= mark);
+        closeIf(open -> open.serial() >= mark && !open.portal().isPinned());
     }
 
     void closeAll() {
-        closeSince(BEFORE_THIS_TRANSACTION);
+        closeIf(_ -> true);
     }
 
     /// Closes the portals that end here, and reads the rest of those that are held.

@@ -106,6 +106,14 @@ sealed interface RoutineCaller {
             catalog = session.block().transaction().catalog();
         }
 
+        /// Only where nothing would have to undo it.
+        void setModes(TransactionControl.Modes modes) {
+            if (subtransactions > 0) {
+                throw SqlError.unsupported("SET TRANSACTION in a block with handlers");
+            }
+            session.block().setModes(modes);
+        }
+
         /// Runs a procedure or a DO, whose statements stand on their own too.
         void descend(Runnable body) {
             try {

@@ -42,7 +42,10 @@ final class RoutineExecutor implements AutoCloseable {
     private final StatementContext caller;
     private final ReentrantLock turn = new ReentrantLock();
     private final Set<ResultSpool> unread = ConcurrentHashMap.newKeySet();
-    private final Map<Long, ProceduralBody> triggerBodies = new ConcurrentHashMap<>();
+    private final Map<TriggerUse, ProceduralBody> triggerBodies = new ConcurrentHashMap<>();
+
+    /// A compiled expression holds the name of its role.
+    private record TriggerUse(long trigger, long role) {}
 
     private sealed interface Body {
         RoutineInstance instance();
@@ -125,7 +128,9 @@ final class RoutineExecutor implements AutoCloseable {
     @Nullable Object fire(TriggerEvent event, Identity identity, TransientTables tables) {
         caller.scope().cancellation().check();
         ProceduralBody body =
-                triggerBodies.computeIfAbsent(event.trigger().oid(), _ -> prepare(event.trigger()));
+                triggerBodies.computeIfAbsent(
+                        new TriggerUse(event.trigger().oid(), identity.current().oid()),
+                        _ -> prepare(event.trigger()));
         Routine function = body.instance().routine();
         AtomicReference<@Nullable Object> row = new AtomicReference<>();
         inFrame(

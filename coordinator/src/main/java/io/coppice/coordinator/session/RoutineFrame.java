@@ -9,8 +9,8 @@ import io.coppice.coordinator.system.function.NotificationFunctions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.stack.DeepStack;
-import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.engine.vector.Rows;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ProcedureCall;
@@ -176,22 +176,22 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
         return description.columns();
     }
 
-    private record SpooledRows(List<ResultColumn> columns, Cursor cursor) implements Rows {
-        @Override
-        public long fetch(Utility.Fetch.Direction direction, long count, Consumer<Batch> out) {
-            return cursor.fetch(direction, count, out);
-        }
-
-        @Override
-        public void close() {
-            cursor.close();
-        }
+    @Override
+    public Cursors cursors() {
+        return new RoutineCursors(session, caller);
     }
 
     @Override
     public void runUtility(Statement statement) {
         if (!caller.isVolatile()) {
             throw notVolatile("a utility statement");
+        }
+        if (caller instanceof RoutineCaller.Client client
+                && statement
+                        instanceof TransactionControl.SetModes(var modes, boolean sessionDefault)
+                && !sessionDefault) {
+            client.setModes(modes);
+            return;
         }
         caller.run(context -> runUtility(context, statement));
     }
@@ -234,10 +234,12 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
     @Override
     public void subtransaction(Consumer<ProceduralHost> body) {
         Settings.Snapshot before = session.settings().snapshot();
+        long portals = session.portals().mark();
         try {
             caller.subtransaction(inner -> body.accept(new RoutineFrame(session, inner)));
         } catch (SqlError error) {
             session.settings().restore(before);
+            session.portals().closeSince(portals);
             throw error;
         }
     }

@@ -146,11 +146,14 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
             Session session,
             Function<StatementContext, T> body,
             Function<Function<StatementScope, T>, T> inTransaction) {
+        long portals = session.portals().mark();
         try {
             return inTransaction.apply(
-                    scope ->
-                            new StatementContext(session, scope, null)
-                                    .apply(body, session.notices()));
+                    scope -> {
+                        session.portals().startAttempt(portals);
+                        return new StatementContext(session, scope, null)
+                                .apply(body, session.notices());
+                    });
         } catch (SqlError error) {
             throw RolePrivileges.isViolation(error)
                     ? session.outsideStatement().rights().withoutSecrets(error)

@@ -307,6 +307,11 @@ final class TransactionBlock implements Settings.TransactionModes {
         return index;
     }
 
+    /// SET TRANSACTION from inside a statement that can end its transaction.
+    void setModes(TransactionControl.Modes modes) {
+        apply(modes, "");
+    }
+
     private void apply(TransactionControl.Modes modes, String prefix) {
         if (modes.isolation() != null) {
             settings.set(

@@ -53,6 +53,7 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
     private final boolean replica;
     private final Set<CallSite> passed = new HashSet<>();
     private final Map<Long, Table> owners = new HashMap<>();
+    private final Map<Long, SqlType> rowTypes = new HashMap<>();
     private final Map<Long, PartitionTriggers> partitions = new HashMap<>();
     private final Map<Long, WhenCondition> conditions = new HashMap<>();
     private AfterQueue queue;
@@ -232,22 +233,21 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
         @Nullable Object[] rows = {own.apply(firing.oldRow()), own.apply(firing.newRow())};
         DeferredTriggers deferred = TriggerScope.of(context.scope()).deferredTriggers();
         if (deferred.defers(trigger)) {
+            SqlType type = rowTypes.computeIfAbsent(owner.oid(), _ -> owner.sqlType());
             byte[] encoded =
-                    BatchCodec.encode(Batch.ofRows(pairOf(owner), Collections.singletonList(rows)));
+                    BatchCodec.encode(
+                            Batch.ofRows(List.of(type, type), Collections.singletonList(rows)));
             deferred.add(
                     new DeferredTriggers.Firing(
                             owner.oid(),
                             trigger.oid(),
                             firing.event(),
                             identity.current().oid(),
+                            type,
                             encoded));
         } else {
             fire(eventOf(owner, trigger, firing.event(), rows[0], rows[1]), identity, null);
         }
-    }
-
-    private static List<SqlType> pairOf(Table table) {
-        return Collections.nCopies(2, table.sqlType());
     }
 
     @Override
@@ -270,7 +270,8 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
 
     private void fireLate(DeferredTriggers.Firing firing, Trigger trigger) {
         Table table = context.catalog().table(firing.table());
-        @Nullable Object[] rows = BatchCodec.decode(pairOf(table), firing.rows()).row(0);
+        @Nullable Object[] rows =
+                BatchCodec.decode(List.of(firing.type(), firing.type()), firing.rows()).row(0);
         Identity identity = context.identity();
         if (identity.current().oid() != firing.role()) {
             Role role =
@@ -283,7 +284,15 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
                                                     firing.role()));
             identity = new Identity(identity.session(), role, true);
         }
-        fire(eventOf(table, trigger, firing.event(), rows[0], rows[1]), identity, null);
+        fire(
+                eventOf(
+                        table,
+                        trigger,
+                        firing.event(),
+                        PartitionTriggers.convert(rows[0], table),
+                        PartitionTriggers.convert(rows[1], table)),
+                identity,
+                null);
     }
 
     /// @param lacksRows see [RunningTriggers]

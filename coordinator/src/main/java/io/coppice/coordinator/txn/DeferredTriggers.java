@@ -3,6 +3,7 @@ package io.coppice.coordinator.txn;
 import io.coppice.catalog.model.Trigger;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -14,8 +15,10 @@ public final class DeferredTriggers {
     private static final int BYTES_BESIDE_ROWS = 112;
 
     /// @param role the one that made the change
+    /// @param type that of the rows, from which the table may yet lose a column
     /// @param rows the old and the new one, encoded
-    public record Firing(long table, long trigger, Trigger.Event event, long role, byte[] rows) {}
+    public record Firing(
+            long table, long trigger, Trigger.Event event, long role, SqlType type, byte[] rows) {}
 
     /// @param bytes of this and all earlier ones
     record Pending(Firing firing, long bytes, @Nullable Pending earlier) {}

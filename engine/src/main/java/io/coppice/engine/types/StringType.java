@@ -60,7 +60,9 @@ final class StringType extends BuiltInType {
 
     @Override
     public boolean isComparable() {
-        return kind() != TypeKind.VOID && kind() != TypeKind.TRIGGER;
+        return kind() != TypeKind.VOID
+                && kind() != TypeKind.TRIGGER
+                && kind() != TypeKind.REFCURSOR;
     }
 
     @Override

@@ -71,6 +71,8 @@ public enum TypeKind {
     REGPROCEDURE(2202, 2207, "regprocedure", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGNAMESPACE(4089, 4090, "regnamespace", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGROLE(4096, 4097, "regrole", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    /// A cursor's name.
+    REFCURSOR(1790, 2201, "refcursor", -1, Representation.BYTES, TypeCategory.OTHER),
     /// A transaction's number.
     XID8(5069, 271, "xid8", 8, Representation.INTEGER, TypeCategory.OTHER),
     TRIGGER(2279, 0, "trigger", 4, Representation.BYTES, TypeCategory.PSEUDO),

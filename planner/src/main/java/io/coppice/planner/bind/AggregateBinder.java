@@ -105,7 +105,7 @@ record AggregateBinder(BindContext binding) {
     private @Nullable RexNode pick(String name, RexNode argument, Options options) {
         boolean ordered =
                 switch (Rex.type(argument).kind()) {
-                    case BOOL, JSON, JSONB, JSONPATH, UUID, VOID -> false;
+                    case BOOL, JSON, JSONB, JSONPATH, REFCURSOR, UUID, VOID -> false;
                     default -> true;
                 };
         boolean widens =

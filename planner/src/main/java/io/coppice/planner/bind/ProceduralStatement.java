@@ -1,5 +1,6 @@
 package io.coppice.planner.bind;
 
+import java.lang.annotation.Target;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.CompositeType;
@@ -62,9 +63,7 @@ public record ProceduralStatement(
             }
             List<String> fields = names.subList(labelled ? 2 : 1, names.size());
             Expression variable = new Expression.Parameter(i + 1, position);
-            if (fields.isEmpty() && each.variable().kind() == Procedural.Variable.Kind.CURSOR) {
-                throw SqlError.unsupported("using a cursor variable as a value");
-            }
+
             if (fields.isEmpty()) {
                 return variable;
             }

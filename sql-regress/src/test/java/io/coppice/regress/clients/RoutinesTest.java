@@ -59,7 +59,7 @@ class RoutinesTest {
                 "SELECT finish()",
                 "CREATE FUNCTION f() RETURNS int LANGUAGE c AS 'library'",
                 "DO 'DECLARE m int; BEGIN CREATE TABLE u AS SELECT m; END'",
-                "DO 'DECLARE c CURSOR FOR SELECT 1; BEGIN PERFORM c; END'",
+                "DECLARE c CURSOR WITH HOLD FOR SELECT 1; DO $$ DECLARE c refcursor := 'c'; BEGIN MOVE c; END $$",
                 "CREATE FUNCTION f() RETURNS int SET role = coppice RETURN 1",
                 "CREATE FUNCTION f() RETURNS void BEGIN ATOMIC MERGE INTO t USING t u ON true WHEN MATCHED THEN DELETE; END"
             })
@@ -145,6 +145,31 @@ class RoutinesTest {
             }
         }
         assertThat(client.run("SELECT count(*), sum(n) FROM kept")).isEqualTo("8|36");
+    }
+
+    @Test
+    void aStatementStartsAgainWithoutItsCursorsButNeverPastAnOlderOne() throws Exception {
+        client.run(
+                """
+                CREATE TABLE hot (n int);
+                INSERT INTO hot VALUES (0);
+                CREATE FUNCTION opened(c refcursor) RETURNS refcursor LANGUAGE plpgsql AS 'BEGIN OPEN c FOR VALUES (1), (2); RETURN c; END';
+                CREATE FUNCTION add_next(c refcursor) RETURNS int LANGUAGE plpgsql AS
+                  'DECLARE m int; BEGIN FETCH c INTO m; UPDATE hot SET n = n + m; RETURN m; END'""");
+        try (Client other = new Client(cluster.port())) {
+            client.run("BEGIN", "SELECT opened('older')");
+            other.run("BEGIN", "UPDATE hot SET n = 10");
+            CompletableFuture<String> waiting = client.blockOn("SELECT add_next('older')");
+            other.run("COMMIT");
+            assertThat(waiting.join()).isEqualTo("ERROR 40001");
+            client.run("ROLLBACK");
+
+            other.run("BEGIN", "UPDATE hot SET n = 20");
+            waiting = client.blockOn("SELECT add_next(opened('own'))");
+            other.run("COMMIT");
+            assertThat(waiting.join()).isEqualTo("1");
+        }
+        assertThat(client.run("SELECT n FROM hot")).isEqualTo("21");
     }
 
     @Test

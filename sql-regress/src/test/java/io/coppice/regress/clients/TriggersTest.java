@@ -65,6 +65,31 @@ class TriggersTest {
     }
 
     @Test
+    void eachInsertOfABatchOnAViewFiresInTurn() throws Exception {
+        client.run(
+                """
+                CREATE TABLE step (n int);
+                CREATE VIEW steps AS SELECT n FROM step;
+                CREATE FUNCTION add_step() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO step VALUES (NEW.n); RETURN NEW; END';
+                CREATE TRIGGER add_step INSTEAD OF INSERT ON steps FOR EACH ROW EXECUTE FUNCTION add_step()""");
+        try (PreparedStatement insert =
+                        client.connection.prepareStatement(
+                                "INSERT INTO steps VALUES (? + (SELECT count(*) FROM step))");
+                PreparedStatement plain =
+                        client.connection.prepareStatement("INSERT INTO steps VALUES (?)")) {
+            for (int i = 0; i < 100; i++) {
+                insert.setInt(1, 1);
+                insert.addBatch();
+                plain.setInt(1, 0);
+                plain.addBatch();
+            }
+            insert.executeBatch();
+            assertThat(plain.executeBatch()).containsOnly(1);
+        }
+        assertThat(client.run("SELECT count(*), count(DISTINCT n) FROM step")).isEqualTo("200|101");
+    }
+
+    @Test
     void aTriggerCountsOnceAndSeesTheRowThatItWaitedFor() throws Exception {
         client.run("INSERT INTO entry VALUES (2)");
         try (Client other = new Client(cluster.port())) {

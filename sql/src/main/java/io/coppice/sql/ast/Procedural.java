@@ -22,12 +22,7 @@ public sealed interface Procedural {
     /// @param title what an error's context calls it
     record Step(int line, String title, Procedural action) {}
 
-    record Variable(int slot, String name, Kind kind, boolean constant, boolean notNull) {
-        public enum Kind {
-            VALUE,
-            CURSOR
-        }
-    }
+    record Variable(int slot, String name, boolean constant, boolean notNull) {}
 
     /// A name under which SQL can reach a variable.
     ///

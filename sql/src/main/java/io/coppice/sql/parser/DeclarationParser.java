@@ -20,7 +20,7 @@ record DeclarationParser(Tokens in, ProceduralScope scope, EmbeddedSqlParser sql
             scope.name(name, sql.variable());
             return null;
         }
-        if (in.at("cursor") || in.at("scroll") || in.at("no", "scroll") || in.at("refcursor")) {
+        if (in.at("cursor") || in.at("scroll") || in.at("no", "scroll")) {
             return cursor(name, line);
         }
         boolean constant = in.accept("constant");
@@ -34,7 +34,7 @@ record DeclarationParser(Tokens in, ProceduralScope scope, EmbeddedSqlParser sql
                     "variable \"%s\" must have a default value, since it's declared NOT NULL",
                     name);
         }
-        Variable variable = scope.newVariable(name, Variable.Kind.VALUE, constant, notNull);
+        Variable variable = scope.newVariable(name, constant, notNull);
         return new Declaration(line, scope.name(name, variable), type, initial);
     }
 
@@ -46,15 +46,13 @@ record DeclarationParser(Tokens in, ProceduralScope scope, EmbeddedSqlParser sql
     }
 
     private Declaration cursor(String name, int line) {
-        Variable cursor = scope.newVariable(name, Variable.Kind.CURSOR, false, false);
-        if (!in.accept("refcursor")) {
-            boolean scrolls = !in.accept("no", "scroll");
-            in.accept("scroll");
-            in.expect("cursor");
-            scope.define(cursor, scope.inside(name, false, () -> definition(line, scrolls)));
-        } else if (!in.at(";")) {
-            throw in.unsupported("giving a cursor variable a name");
-        }
+        Variable cursor = scope.newVariable(name, false, false);
+
+        boolean scrolls = !in.accept("no", "scroll");
+        in.accept("scroll");
+        in.expect("cursor");
+        scope.define(cursor, scope.inside(name, false, () -> definition(line, scrolls)));
+
         DeclaredType type = new Procedural.Named(TypeName.of("refcursor", 0));
         return new Declaration(line, scope.name(name, cursor), type, null);
     }

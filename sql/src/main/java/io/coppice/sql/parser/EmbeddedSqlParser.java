@@ -145,9 +145,7 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
                     "variable \"%s\" is declared CONSTANT",
                     variable.name());
         }
-        if (variable.kind() == Variable.Kind.CURSOR) {
-            throw in.unsupported("assigning to a cursor variable");
-        }
+
         return variable;
     }
 

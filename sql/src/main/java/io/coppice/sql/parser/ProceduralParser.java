@@ -1,5 +1,7 @@
 package io.coppice.sql.parser;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.engine.error.Conditions;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Procedural.Branch;
@@ -105,9 +107,7 @@ final class ProceduralParser {
         List<Procedural.Handler> handlers = new ArrayList<>();
         if (in.accept("exception")) {
             for (String name : List.of("sqlstate", "sqlerrm")) {
-                error.add(
-                        scope.name(
-                                name, scope.newVariable(name, Variable.Kind.VALUE, true, false)));
+                error.add(scope.name(name, scope.newVariable(name, true, false)));
             }
             do {
                 handlers.add(handler());
@@ -236,7 +236,7 @@ final class ProceduralParser {
                 in.peek(1).is("in") && in.peek(2).isLabel()
                         ? scope.find(null, in.peek(2).text())
                         : null;
-        if (cursor != null && cursor.kind() == Variable.Kind.CURSOR) {
+        if (cursor != null && scope.definitionOf(cursor) != null) {
             return new Step(start, "FOR over cursor", forCursor(label));
         }
         List<Target> targets = in.list(sql::target);
@@ -285,10 +285,7 @@ final class ProceduralParser {
         String name = in.label();
         in.expect("in");
         Variable cursor = sql.variable();
-        Procedural.CursorDefinition definition = scope.definitionOf(cursor);
-        if (definition == null) {
-            throw in.error("cursor FOR loop must use a bound cursor variable");
-        }
+        Procedural.CursorDefinition definition = requireNonNull(scope.definitionOf(cursor));
         Procedural.Source source = sql.opening(cursor, definition);
         return inLoop(
                 label,

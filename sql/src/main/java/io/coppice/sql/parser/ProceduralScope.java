@@ -30,7 +30,7 @@ final class ProceduralScope {
         for (String name : header.parameters()) {
             parameters.add(declare(name.isEmpty() ? "$" + (slots + 1) : name));
         }
-        Variable found = newVariable("found", Variable.Kind.VALUE, false, false);
+        Variable found = newVariable("found", false, false);
         levels.getFirst().variables().put(found.name(), found);
     }
 
@@ -45,12 +45,12 @@ final class ProceduralScope {
         return result;
     }
 
-    Variable newVariable(String name, Variable.Kind kind, boolean constant, boolean notNull) {
-        return new Variable(slots++, name, kind, constant, notNull);
+    Variable newVariable(String name, boolean constant, boolean notNull) {
+        return new Variable(slots++, name, constant, notNull);
     }
 
     Variable declare(String name) {
-        return name(name, newVariable(name, Variable.Kind.VALUE, false, false));
+        return name(name, newVariable(name, false, false));
     }
 
     /// Makes a variable known in the innermost block.

@@ -61,7 +61,7 @@ record SimpleStepParser(
             case "EXECUTE" -> execute();
             case "OPEN" -> open();
             case "FETCH", "MOVE" -> fetch(word.equals("FETCH"));
-            case "CLOSE" -> new Procedural.Close(cursor());
+            case "CLOSE" -> new Procedural.Close(sql.variable());
             default -> endTransaction(word.equals("COMMIT"));
         };
     }
@@ -245,16 +245,8 @@ record SimpleStepParser(
         return new Procedural.Diagnostic(target, item);
     }
 
-    private Variable cursor() {
-        Variable variable = sql.variable();
-        if (variable.kind() != Variable.Kind.CURSOR) {
-            throw mismatch("variable \"%s\" must be of type cursor or refcursor", variable.name());
-        }
-        return variable;
-    }
-
     private Procedural open() {
-        Variable cursor = cursor();
+        Variable cursor = sql.variable();
         Procedural.CursorDefinition definition = scope.definitionOf(cursor);
         if (definition != null) {
             return new Procedural.Open(
@@ -293,7 +285,7 @@ record SimpleStepParser(
                     SqlState.FEATURE_NOT_SUPPORTED, "FETCH statement cannot return multiple rows");
         }
         in.acceptAny("from", "in");
-        Variable cursor = cursor();
+        Variable cursor = sql.variable();
         if (takesRow) {
             in.expect("into");
         }

@@ -2,6 +2,7 @@ package io.coppice.transport.exchange;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.Environment;
+import io.coppice.engine.function.TriggerCalls;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.transport.Address;
@@ -42,6 +43,15 @@ public record Schedule(
 
     public boolean writes() {
         return Lists.any(fragments, fragment -> fragment.root().writes());
+    }
+
+    /// Whether its tasks must all run to their end, whoever reads their rows. Triggers may write in the plan's place.
+    public boolean hasEffects() {
+        return writes()
+                || Lists.any(
+                        fragments,
+                        fragment ->
+                                Lists.any(fragment.root().preorder(), TriggerCalls::queuesRows));
     }
 
     /// The same run, of a plan that is left out or put back.

@@ -86,7 +86,7 @@ public final class TypeCatalogs {
             case INTERVAL -> 'T';
             case INET, CIDR -> 'I';
             case BIT, VARBIT -> 'V';
-            case BYTEA, UUID, JSON, JSONB, JSONPATH, XID8 -> 'U';
+            case BYTEA, UUID, JSON, JSONB, JSONPATH, REFCURSOR, XID8 -> 'U';
             case ENUM -> 'E';
             case ARRAY -> 'A';
             case CHAR -> 'Z';
