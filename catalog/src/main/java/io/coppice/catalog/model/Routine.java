@@ -9,6 +9,7 @@ import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A function or a procedure that a user has made.
@@ -102,6 +103,39 @@ public record Routine(
     @Stored(tag = "Plpgsql", fields = "text")
     public record Plpgsql(String text) implements Body {}
 
+    /// An aggregate, which passes a state from row to row.
+    ///
+    /// @param initial the text of the first state, or null for a null
+    /// @param combination kept for dumps only: the rows of a group all pass through one state
+    @Stored(tag = "Aggregate", fields = "transition state initial finish combination")
+    public record Aggregate(
+            Step transition,
+            SqlType state,
+            @Nullable String initial,
+            @Nullable Step finish,
+            @Nullable Step combination)
+            implements Body {
+        List<ObjectAddress> references() {
+            Stream<ObjectAddress> functions =
+                    Stream.of(transition, finish, combination)
+                            .filter(step -> step != null && step.builtIn() == null)
+                            .map(step -> ObjectAddress.of(step.routine()));
+            return Stream.concat(functions, ObjectAddress.of(state).stream()).toList();
+        }
+
+        Aggregate withState(SqlType other) {
+            return new Aggregate(transition, other, initial, finish, combination);
+        }
+    }
+
+    /// A function of an aggregate: a user's by its oid, or else a built-in one by its signature.
+    @Stored(fields = "routine builtIn")
+    public record Step(long routine, @Nullable String builtIn) {}
+
+    public boolean isAggregate() {
+        return body instanceof Aggregate;
+    }
+
     public String noun() {
         return procedure ? "procedure" : "function";
     }
@@ -115,7 +149,7 @@ public record Routine(
         return switch (body) {
             case SqlText(var text) -> text;
             case Plpgsql(var text) -> text;
-            case BoundSql _ -> null;
+            case BoundSql _, Aggregate _ -> null;
         };
     }
 
@@ -179,6 +213,9 @@ public record Routine(
                 used.addAll(parameter.defaultValue().references());
             }
         }
+        if (body instanceof Aggregate aggregate) {
+            used.addAll(aggregate.references());
+        }
         if (body instanceof BoundSql bound) {
             bound.statements().forEach(statement -> used.addAll(statement.references()));
         }
@@ -215,9 +252,12 @@ public record Routine(
             changed.add(new Parameter(old.mode(), old.name(), types.apply(old.type()), value));
         }
         Body next =
-                body instanceof BoundSql(boolean atomic, var statements)
-                        ? new BoundSql(atomic, Lists.map(statements, each -> each.map(terms)))
-                        : body;
+                switch (body) {
+                    case BoundSql(boolean atomic, var statements) ->
+                            new BoundSql(atomic, Lists.map(statements, each -> each.map(terms)));
+                    case Aggregate aggregate -> aggregate.withState(types.apply(aggregate.state()));
+                    case SqlText _, Plpgsql _ -> body;
+                };
         return new Routine(
                 oid,
                 schema,

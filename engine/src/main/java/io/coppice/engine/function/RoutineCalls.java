@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /// How a plan calls a user's function that was not inlined: by its oid, which is the first argument.
 public final class RoutineCalls {
-    private static final String PREFIX = "call_routine_";
+    static final String PREFIX = "call_routine_";
     private static final String VALUE = "(variadic any) any";
     private static final String ROWS = "_set(variadic any) setof any";
 

@@ -9,6 +9,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.WindowSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -18,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /// Binds a written call, which may be of a plain, an aggregate or a window function.
 record CallBinder(ExpressionBinder expressions) {
     RexNode bind(Expression.Call call) {
+        if (callsUsersAggregate(call)) {
+            return call.over() == null ? overGroup(call) : overWindow(call, call.over());
+        }
         boolean special =
                 AggregateBinder.exists(call.name().name())
                         || WindowBinder.builtIn(call.name().name()) != null;
@@ -45,18 +49,13 @@ record CallBinder(ExpressionBinder expressions) {
             requirePlainName(call);
         }
         if (call.over() != null) {
-            expressions.clause().require(Clause.Feature.WINDOWS, call.position());
-            return new WindowBinder(expressions, call.over()).bind(call);
+            return overWindow(call, call.over());
         }
         if (call.name().name().equals("merge_action") && call.arguments().isEmpty()) {
             return mergeAction(call.position());
         }
         if (AggregateBinder.exists(call.name().name()) || HypotheticalRanks.isOne(call)) {
-            RexNode aggregate = owned(aggregate(call), expressions.scope().enclosing());
-            if (RexTrees.has(aggregate, CallKind.Aggregate.class)) {
-                expressions.clause().require(Clause.Feature.AGGREGATES, call.position());
-            }
-            return aggregate;
+            return overGroup(call);
         }
         if (WindowBinder.builtIn(call.name().name()) != null) {
             throw SqlError.of(
@@ -74,6 +73,26 @@ record CallBinder(ExpressionBinder expressions) {
         return scalarOrSet(call);
     }
 
+    boolean callsUsersAggregate(Expression.Call call) {
+        UserAggregates aggregates = new UserAggregates(expressions.binding());
+        return aggregates.mayBeCalled(call)
+                && !Lists.any(call.arguments(), Expression.NamedArgument.class::isInstance)
+                && aggregates.resolve(call, expressions.bindAll(call.arguments())) != null;
+    }
+
+    private RexNode overWindow(Expression.Call call, WindowSpec window) {
+        expressions.clause().require(Clause.Feature.WINDOWS, call.position());
+        return new WindowBinder(expressions, window).bind(call);
+    }
+
+    private RexNode overGroup(Expression.Call call) {
+        RexNode aggregate = owned(aggregate(call), expressions.scope().enclosing());
+        if (RexTrees.has(aggregate, CallKind.Aggregate.class)) {
+            expressions.clause().require(Clause.Feature.AGGREGATES, call.position());
+        }
+        return aggregate;
+    }
+
     private RexNode scalarOrSet(Expression.Call call) {
         RexNode result = plain(call);
         if (!call.aggregation().equals(Expression.Aggregation.NONE)) {
@@ -89,7 +108,7 @@ record CallBinder(ExpressionBinder expressions) {
         return result;
     }
 
-    /// Aggregates and window functions are all in `pg_catalog`, and none is variadic.
+    /// The built-in aggregates and window functions are all in `pg_catalog`, and none is variadic.
     private void requirePlainName(Expression.Call call) {
         String schema = call.name().schema();
         if (schema != null && !schema.equals("pg_catalog")) {
@@ -151,6 +170,16 @@ record CallBinder(ExpressionBinder expressions) {
         List<String> names = given.names();
         RoutineResolver.Resolved own =
                 new RoutineResolver(expressions.binding(), false).resolve(call, arguments, names);
+        if (own != null && own.routine().isAggregate()) {
+            throw (names.isEmpty()
+                            ? SqlError.of(
+                                    SqlState.GROUPING_ERROR,
+                                    "aggregate functions are not allowed here")
+                            : SqlError.of(
+                                    SqlState.FEATURE_NOT_SUPPORTED,
+                                    "aggregates cannot use named arguments"))
+                    .at(call.position());
+        }
         if (own != null) {
             return new RoutineCall(own.routine(), own.arguments(), own.result())
                     .toRex(own.routine().returnsSet());
@@ -232,6 +261,11 @@ record CallBinder(ExpressionBinder expressions) {
                         filter,
                         syntax.distinct() ? keys : Lists.map(keys, Ordering::drawnApart),
                         syntax.withinGroup());
+        UserAggregates users = new UserAggregates(expressions.binding());
+        RoutineResolver.Resolved own = users.resolve(call, arguments);
+        if (own != null) {
+            return users.call(own, options);
+        }
         boolean isExtreme =
                 arguments.size() == 1
                         && (call.name().name().equals("min") || call.name().name().equals("max"));

@@ -36,6 +36,14 @@ public record RoutineFinder(NameResolver names) {
                     signature(target),
                     target.kind().noun());
         }
+        if (found.isPresent()
+                && target.kind() == RoutineCommand.Kind.AGGREGATE
+                && !found.get().isAggregate()) {
+            throw SqlError.of(
+                    SqlState.WRONG_OBJECT_TYPE,
+                    "function %s is not an aggregate",
+                    signature(target));
+        }
         return found;
     }
 

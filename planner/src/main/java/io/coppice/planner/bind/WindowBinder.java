@@ -117,7 +117,8 @@ final class WindowBinder {
             }
             return windowed.apply(builtIn(kind, call, frame));
         }
-        if (!AggregateBinder.exists(call.name().name())) {
+        if (!AggregateBinder.exists(call.name().name())
+                && !new CallBinder(expressions).callsUsersAggregate(call)) {
             expressions
                     .calls()
                     .function(call.name(), expressions.bindAll(call.arguments()), List.of());

@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.JoinRel;
 import io.coppice.planner.algebra.LateralRel;
 import io.coppice.planner.algebra.Rels;
@@ -191,7 +192,7 @@ final class SubqueryRemover {
     }
 
     private static RelNode filterLeaves(RelNode rel, RexNode condition) {
-        return rel.getInputs().isEmpty()
+        return rel.getInputs().isEmpty() || CheckRel.isBarrier(rel)
                 ? Rels.filter(rel, condition)
                 : Rels.mapInputs(rel, input -> filterLeaves(input, condition));
     }

@@ -1,6 +1,7 @@
 package io.coppice.sql.ast;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// A statement that makes, changes or drops functions or procedures.
@@ -9,6 +10,7 @@ public sealed interface RoutineCommand {
     enum Kind {
         FUNCTION("function"),
         PROCEDURE("procedure"),
+        AGGREGATE("aggregate"),
         ROUTINE("routine");
 
         private final String word;
@@ -22,12 +24,12 @@ public sealed interface RoutineCommand {
         }
 
         public boolean includes(boolean procedure) {
-            return this != (procedure ? FUNCTION : PROCEDURE);
+            return this == ROUTINE || (this == PROCEDURE) == procedure;
         }
 
         /// As messages have it.
         public String noun() {
-            return this == PROCEDURE ? "procedure" : "function";
+            return this == ROUTINE ? "function" : word;
         }
     }
 
@@ -44,6 +46,17 @@ public sealed interface RoutineCommand {
             List<Option> options,
             List<SettingChange> settings,
             @Nullable StandardBody body)
+            implements RoutineCommand {}
+
+    /// @param functions by the lower-case names of their options: `sfunc`, `finalfunc` and `combinefunc`
+    /// @param options `initcond` and `parallel`
+    record CreateAggregate(
+            QualifiedName name,
+            boolean orReplace,
+            List<Parameter> parameters,
+            Map<String, QualifiedName> functions,
+            @Nullable TypeName state,
+            List<Option> options)
             implements RoutineCommand {}
 
     /// The options are `as`, `language`, `volatility`, `strict`, `security`, `leakproof`, `parallel`, `cost` and `rows`.

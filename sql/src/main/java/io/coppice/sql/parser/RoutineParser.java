@@ -5,6 +5,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
@@ -20,14 +21,18 @@ import io.coppice.sql.ast.SelectItem;
 import io.coppice.sql.ast.TypeName;
 import io.coppice.sql.ast.Utility;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// CREATE, ALTER, DROP and COMMENT ON FUNCTION, PROCEDURE and ROUTINE.
+/// CREATE, ALTER, DROP and COMMENT ON FUNCTION, PROCEDURE, AGGREGATE and ROUTINE.
 record RoutineParser(Tokens in) {
+    private static final Set<String> AGGREGATE_OPTIONS =
+            Keywords.words("sfunc stype initcond finalfunc combinefunc parallel");
     private static final Set<String> AFTER_PARAMETER = Set.of(",", ")", "=", "default");
 
     /// The statement that comes next, if it is one of these.
@@ -83,7 +88,7 @@ record RoutineParser(Tokens in) {
         if (!in.at("(")) {
             return new Target(kind, name, null, false);
         }
-        List<Parameter> written = parameters();
+        List<Parameter> written = kind == Kind.AGGREGATE ? aggregateParameters() : parameters();
         List<Parameter> inputs = Lists.filter(written, each -> each.mode() != Mode.OUT);
         return new Target(
                 kind,
@@ -99,8 +104,56 @@ record RoutineParser(Tokens in) {
                 : in.qualifiedName();
     }
 
+    private RoutineCommand createAggregate(QualifiedName name, boolean orReplace) {
+        if (in.at("(") && in.peek(2).is("=")) {
+            throw in.unsupported("CREATE AGGREGATE with BASETYPE");
+        }
+        List<Parameter> parameters = aggregateParameters();
+        Map<String, QualifiedName> functions = new HashMap<>();
+        List<Option> options = new ArrayList<>();
+        TypeName state = null;
+        in.expect("(");
+        do {
+            Name option = new Name(in.peek().text(), in.position());
+            in.label();
+            if (!AGGREGATE_OPTIONS.contains(option.text())) {
+                throw SqlError.unsupported("aggregate attribute \"%s\"", option)
+                        .at(option.position());
+            }
+            in.expect("=");
+            switch (option.text()) {
+                case "stype" -> state = type();
+                case "initcond", "parallel" ->
+                        options.add(
+                                new Option(
+                                        option.text(),
+                                        List.of(in.simpleValue()),
+                                        option.position()));
+                default -> functions.put(option.text(), name());
+            }
+        } while (in.accept(","));
+        in.expect(")");
+        return new RoutineCommand.CreateAggregate(
+                name, orReplace, parameters, functions, state, options);
+    }
+
+    private List<Parameter> aggregateParameters() {
+        if (in.accept("(", "*", ")")) {
+            return List.of();
+        }
+        for (int ahead = 0; in.at("(") && ahead < in.skipParentheses(0); ahead++) {
+            if (in.peek(ahead).is("order")) {
+                throw in.unsupported("an ordered-set aggregate");
+            }
+        }
+        return parameters();
+    }
+
     private RoutineCommand create(Kind kind, boolean orReplace) {
         QualifiedName name = name();
+        if (kind == Kind.AGGREGATE) {
+            return createAggregate(name, orReplace);
+        }
         List<Parameter> parameters = new ArrayList<>(parameters());
         if (kind == Kind.PROCEDURE && in.at("returns") && !in.at("returns", "null")) {
             throw in.syntaxError();

@@ -127,7 +127,7 @@ record CreateRoutineCommand(DdlContext context) {
         return routine.with(new RoutineWriter(context.planning()).body(routine, body));
     }
 
-    private void lockReferences(Routine routine, Schema schema) {
+    void lockReferences(Routine routine, Schema schema) {
         for (ObjectAddress used : routine.references()) {
             context.lock(used.entry(), TableLock.ACCESS_SHARE);
             if (!schema.isTemporary() && context.catalog().isTemporary(used.entry())) {
@@ -168,7 +168,7 @@ record CreateRoutineCommand(DdlContext context) {
     }
 
     /// Calls that have been bound must keep their meaning.
-    private void requireReplaceable(Routine old, Routine next, boolean orReplace) {
+    void requireReplaceable(Routine old, Routine next, boolean orReplace) {
         if (!orReplace) {
             throw SqlError.of(
                     SqlState.DUPLICATE_FUNCTION,
@@ -177,9 +177,12 @@ record CreateRoutineCommand(DdlContext context) {
         }
         context.rights().requireOwner(old.oid());
         context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
-        if (old.procedure() != next.procedure()) {
+        if (old.procedure() != next.procedure() || old.isAggregate() != next.isAggregate()) {
             throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "cannot change routine kind")
-                    .detail("\"%s\" is a %s.", old.name(), old.noun());
+                    .detail(
+                            "\"%s\" is %s.",
+                            old.name(),
+                            old.isAggregate() ? "an aggregate function" : "a " + old.noun());
         }
         String signature =
                 new RoutinePrinter(new NameResolver(context.planning()).naming(), old).signature();

@@ -32,6 +32,8 @@ public record RoutineCommands(DdlContext context) {
     public String run(RoutineCommand command) {
         switch (command) {
             case RoutineCommand.Create create -> new CreateRoutineCommand(context).create(create);
+            case RoutineCommand.CreateAggregate create ->
+                    new CreateAggregateCommand(context).create(create);
             case RoutineCommand.Alter alter -> alter(owned(alter.target()), alter);
             case RoutineCommand.Rename(var target, var name) -> {
                 Routine routine = owned(target);
@@ -49,6 +51,7 @@ public record RoutineCommands(DdlContext context) {
         return switch (command) {
             case RoutineCommand.Create create -> "CREATE " + create.kind();
             case RoutineCommand.Drop drop -> "DROP " + drop.targets().getFirst().kind();
+            case RoutineCommand.CreateAggregate _ -> "CREATE AGGREGATE";
             case RoutineCommand.Comment _ -> "COMMENT";
             case RoutineCommand.Alter alter -> "ALTER " + alter.target().kind();
             case RoutineCommand.Rename rename -> "ALTER " + rename.target().kind();
@@ -65,12 +68,20 @@ public record RoutineCommands(DdlContext context) {
     }
 
     private void alter(Routine old, RoutineCommand.Alter statement) {
+        requireNoAggregate(old);
         Routine next =
                 old.with(
                         new RoutineHeader(context, old.procedure())
                                 .traits(old.traits(), statement.options(), statement.settings()));
         context.editor().put(next);
         new RoutineCallers(context).refresh(next);
+    }
+
+    private static void requireNoAggregate(Routine routine) {
+        if (routine.isAggregate()) {
+            throw SqlError.of(
+                    SqlState.WRONG_OBJECT_TYPE, "\"%s\" is an aggregate function", routine.name());
+        }
     }
 
     private void setSchema(Routine routine, Schema schema) {
@@ -106,6 +117,9 @@ public record RoutineCommands(DdlContext context) {
         for (RoutineCommand.Target target : statement.targets()) {
             try {
                 Routine routine = new RoutineLookup(context).require(target);
+                if (target.kind() == RoutineCommand.Kind.FUNCTION) {
+                    requireNoAggregate(routine);
+                }
                 if (!context.rights().owns(routine.schema())) {
                     context.rights().requireOwner(routine.oid());
                 }

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// The functions and aggregates that `pg_proc` lists, and that `regproc` and `regprocedure` name.
 public final class Routines {
@@ -50,7 +51,7 @@ public final class Routines {
     }
 
     private static Row rowOf(Routine stored) {
-        return new Row(stored, stored.procedure() ? 'p' : 'f');
+        return new Row(stored, stored.procedure() ? 'p' : stored.isAggregate() ? 'a' : 'f');
     }
 
     /// Those that users have made in this database.
@@ -70,6 +71,23 @@ public final class Routines {
         return place >= 0 && place < BUILT_IN.size()
                 ? Optional.of(BUILT_IN.get((int) place))
                 : Optional.empty();
+    }
+
+    /// That of an aggregate's function, or zero if it has none.
+    public static long oidOf(Routine.@Nullable Step step) {
+        if (step == null || step.builtIn() == null) {
+            return step == null ? 0 : step.routine();
+        }
+        FunctionDefinition function = Functions.bySignature(step.builtIn());
+        return BUILT_IN.stream()
+                .map(Row::routine)
+                .filter(
+                        each ->
+                                each.name().equals(function.name())
+                                        && each.inputTypes().equals(function.argumentTypes()))
+                .findFirst()
+                .orElseThrow()
+                .oid();
     }
 
     /// @param withTypes whether it is a `regprocedure`

@@ -9,6 +9,7 @@ import io.coppice.coordinator.system.describe.NameScope;
 import io.coppice.coordinator.system.describe.Routines;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
@@ -27,6 +28,12 @@ public final class RoutineFunctions {
             coordinatorOnly = true)
     public static @Nullable String definition(CallSite site, long oid) {
         Optional<RoutinePrinter> printer = printer(site, oid);
+        if (printer.isPresent() && printer.get().routine().isAggregate()) {
+            throw SqlError.of(
+                    SqlState.WRONG_OBJECT_TYPE,
+                    "\"%s\" is an aggregate function",
+                    printer.get().routine().name());
+        }
         if (printer.isPresent() && oid < Entry.FIRST_USER_OID) {
             throw SqlError.unsupported("the definition of a built-in function");
         }

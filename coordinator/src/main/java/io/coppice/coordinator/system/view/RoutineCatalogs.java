@@ -39,7 +39,8 @@ final class RoutineCatalogs {
     private RoutineCatalogs() {}
 
     static List<SystemRelation<?>> all() {
-        return List.of(procedures(), languages(), routines(), parameters());
+        return List.of(
+                procedures(), AggregateCatalog.relation(), languages(), routines(), parameters());
     }
 
     private static SystemRelation<?> procedures() {
@@ -53,7 +54,7 @@ final class RoutineCatalogs {
                 .column(
                         "prolang oid",
                         row ->
-                                row.isBuiltIn()
+                                row.isBuiltIn() || row.routine().isAggregate()
                                         ? INTERNAL
                                         : isProcedural(row.routine()) ? PLPGSQL : SQL)
                 .column("procost float4", row -> row.routine().traits().cost())
@@ -201,7 +202,10 @@ final class RoutineCatalogs {
                         .column("routine_name name", Routine::name)
                         .column(
                                 "routine_type varchar",
-                                each -> each.noun().toUpperCase(Locale.ROOT))
+                                each ->
+                                        each.isAggregate()
+                                                ? null
+                                                : each.noun().toUpperCase(Locale.ROOT))
                         .column(
                                 "routine_body varchar",
                                 each -> isProcedural(each) ? "EXTERNAL" : "SQL")

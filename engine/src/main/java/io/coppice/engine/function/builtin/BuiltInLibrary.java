@@ -1,5 +1,6 @@
 package io.coppice.engine.function.builtin;
 
+import io.coppice.engine.function.AggregateFolds;
 import io.coppice.engine.function.FunctionLibrary;
 import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.function.TriggerCalls;
@@ -44,6 +45,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 GeneralFunctions.class,
                 RoutineCalls.class,
                 TriggerCalls.class,
+                AggregateFolds.class,
                 BasicAggregates.class,
                 OrderedSetAggregates.class,
                 StatisticalAggregates.class);
