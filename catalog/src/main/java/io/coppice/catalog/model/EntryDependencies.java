@@ -74,6 +74,9 @@ final class EntryDependencies {
                 add(ObjectAddress.column(table.oid(), id), self, Dependency.Kind.INTERNAL);
             }
         }
+        if (table.materialization() != null) {
+            table.materialization().query().references().forEach(used -> normal(self, used));
+        }
         table.columns().forEach(column -> column(table.oid(), column));
         table.constraints().forEach(constraint -> constraint(table, constraint));
         table.indexes().forEach(index -> index(table, index));

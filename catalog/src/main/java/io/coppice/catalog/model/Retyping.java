@@ -63,6 +63,11 @@ public record Retyping(Catalog catalog) {
                     draft.changeRules(this::of, this::of);
                     draft.triggers.replaceAll(trigger -> trigger.map(this::of));
                     draft.rowSecurity = draft.rowSecurity.map(this::of);
+                    if (draft.materialization != null) {
+                        draft.materialization =
+                                draft.materialization.with(
+                                        draft.materialization.query().map(this::of));
+                    }
                     if (draft.partitioning != null) {
                         draft.partitioning = of(draft.partitioning);
                     }

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
         fields =
                 "oid schema name version columns lastColumnId distribution shardIds"
                         + " indexes constraints sortBy partitioning parent options rowType disabledTriggers"
-                        + " globalKeys triggers rowSecurity")
+                        + " globalKeys triggers rowSecurity materialization")
 public record Table(
         long oid,
         long schema,
@@ -56,7 +56,8 @@ public record Table(
         List<Long> disabledTriggers,
         List<GlobalKey> globalKeys,
         List<Trigger> triggers,
-        RowSecurity rowSecurity)
+        RowSecurity rowSecurity,
+        @Nullable Materialization materialization)
         implements Entry, TypedRelation {
     public Table {
         disabledTriggers = Objects.requireNonNullElse(disabledTriggers, List.of());
@@ -67,7 +68,11 @@ public record Table(
 
     @Override
     public String noun() {
-        return "table";
+        return isMaterializedView() ? "materialized view" : "table";
+    }
+
+    public boolean isMaterializedView() {
+        return materialization != null;
     }
 
     public TableRef ref() {
@@ -358,6 +363,7 @@ public record Table(
                 List.of(),
                 List.of(),
                 List.of(),
-                RowSecurity.NONE);
+                RowSecurity.NONE,
+                null);
     }
 }

@@ -29,6 +29,7 @@ public final class TableDraft {
     public List<Long> disabledTriggers;
     public List<GlobalKey> globalKeys;
     public RowSecurity rowSecurity;
+    public @Nullable Materialization materialization;
 
     TableDraft(Table table) {
         columns = new ArrayList<>(table.columns());
@@ -48,6 +49,7 @@ public final class TableDraft {
         disabledTriggers = table.disabledTriggers();
         globalKeys = table.globalKeys();
         rowSecurity = table.rowSecurity();
+        materialization = table.materialization();
     }
 
     public void add(Column column) {
@@ -107,6 +109,7 @@ public final class TableDraft {
                 triggers.stream()
                         .sorted(Comparator.comparing(each -> Bytes.of(each.name())))
                         .toList(),
-                rowSecurity);
+                rowSecurity,
+                materialization);
     }
 }

@@ -116,7 +116,8 @@ record EntryLoader(BackupHost host) {
                 List.of(),
                 List.of(),
                 List.of(),
-                RowSecurity.NONE);
+                RowSecurity.NONE,
+                null);
     }
 
     private CatalogEditor editor() {

@@ -30,7 +30,9 @@ import io.coppice.coordinator.ddl.table.AlterTableCommand;
 import io.coppice.coordinator.ddl.table.CreateTableCommand;
 import io.coppice.coordinator.ddl.table.IndexAttachment;
 import io.coppice.coordinator.ddl.table.IndexCommands;
+import io.coppice.coordinator.ddl.table.MaterializedViewCommands;
 import io.coppice.coordinator.ddl.table.PolicyCommands;
+import io.coppice.coordinator.ddl.table.RefreshCommand;
 import io.coppice.coordinator.ddl.table.TriggerCommands;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.TableLock;
@@ -75,6 +77,16 @@ public final class DdlRunner {
             case Ddl.CreateTableAs create -> new CreateTableCommand(context).create(create);
             case Ddl.CreateView create ->
                     done("CREATE VIEW", () -> new ViewCommands(context).create(create));
+            case Ddl.CreateMaterializedView(var definition) ->
+                    new MaterializedViewCommands(context).create(definition);
+            case Ddl.AlterMaterializedView(var change) ->
+                    done(
+                            "ALTER MATERIALIZED VIEW",
+                            () -> AlterTableCommand.alterMaterializedView(context, change));
+            case Ddl.Refresh refresh ->
+                    done(
+                            "REFRESH MATERIALIZED VIEW",
+                            () -> new RefreshCommand(context).run(refresh));
             case Ddl.AlterView alter ->
                     done("ALTER VIEW", () -> new AlterViewCommand(context).alter(alter));
             case Ddl.CreateIndex create ->
@@ -184,7 +196,8 @@ public final class DdlRunner {
             boolean only,
             TableLock mode,
             boolean nowait) {
-        if (!(relation instanceof Table || relation instanceof View)) {
+        if (!(relation instanceof View
+                || (relation instanceof Table table && !table.isMaterializedView()))) {
             throw SqlError.of(
                     SqlState.WRONG_OBJECT_TYPE, "cannot lock relation \"%s\"", relation.name());
         }
@@ -211,7 +224,10 @@ public final class DdlRunner {
                             ? context.rights()
                             : rights.of(context.catalog().access(view.oid()).owner());
             for (long oid : view.query().relationsRead()) {
-                lock(owner, context.catalog().findRelation(oid).orElseThrow(), false, mode, nowait);
+                Relation read = context.catalog().findRelation(oid).orElseThrow();
+                if (!(read instanceof Table table && table.isMaterializedView())) {
+                    lock(owner, read, false, mode, nowait);
+                }
             }
         }
     }

@@ -50,7 +50,7 @@ record DropCommands(DdlContext context) {
             case DATABASE -> context.catalog().findDatabase(name.name());
             case SCHEMA -> lookup.findSchema(name.name());
             case TYPE, DOMAIN -> lookup.findType(name);
-            case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
+            case TABLE, VIEW, MATERIALIZED_VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
                     lookup.findRelation(name);
         };
     }
@@ -79,7 +79,7 @@ record DropCommands(DdlContext context) {
         ObjectLookup.requireKind(statement.kind(), relation);
         if (statement.table() != null
                 && relation instanceof Index index
-                && index.table() != new ObjectLookup(context).table(statement.table()).oid()) {
+                && index.table() != new ObjectLookup(context).relation(statement.table()).oid()) {
             throw SqlError.of(
                     SqlState.UNDEFINED_OBJECT,
                     "projection \"%s\" for table \"%s\" does not exist",
@@ -93,14 +93,14 @@ record DropCommands(DdlContext context) {
                 switch (kind) {
                     case DATABASE -> SqlState.INVALID_CATALOG_NAME;
                     case SCHEMA -> SqlState.INVALID_SCHEMA_NAME;
-                    case TABLE, VIEW, SEQUENCE -> SqlState.UNDEFINED_TABLE;
+                    case TABLE, VIEW, MATERIALIZED_VIEW, SEQUENCE -> SqlState.UNDEFINED_TABLE;
                     case INDEX, PROJECTION, TYPE, DOMAIN, COLUMN, CONSTRAINT ->
                             SqlState.UNDEFINED_OBJECT;
                 };
         return SqlError.of(
                 state,
                 "%s \"%s\" does not exist",
-                namesTypes(kind) ? "type" : kind.name().toLowerCase(Locale.ROOT),
+                namesTypes(kind) ? "type" : kind.toString().toLowerCase(Locale.ROOT),
                 name.name());
     }
 }

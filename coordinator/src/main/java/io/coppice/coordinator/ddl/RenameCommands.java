@@ -35,7 +35,7 @@ record RenameCommands(DdlContext context) {
                 NamedType type = new ObjectLookup(context).type(statement.kind(), statement.name());
                 moveType(type, type.schema(), name);
             }
-            case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
+            case TABLE, VIEW, MATERIALIZED_VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
                     new ObjectLookup(context)
                             .find(statement.kind(), statement.name(), statement.ifExists())
                             .ifPresent(relation -> renameRelation(relation, name));
@@ -119,7 +119,7 @@ record RenameCommands(DdlContext context) {
             case Sequence sequence -> context.editor().put(sequence.moved(schema, name));
             default ->
                     context.edit(
-                            ObjectLookup.asTable(relation).oid(),
+                            ObjectLookup.withRows(relation).oid(),
                             draft -> {
                                 draft.schema = schema;
                                 draft.name = name;

@@ -97,7 +97,7 @@ public record VacuumCommand(DdlContext context, Utility.Vacuum statement) {
     }
 
     private Table tableOf(Utility.Vacuum.Target target) {
-        Table table = new ObjectLookup(context).table(target.table());
+        Table table = ObjectLookup.withRows(new ObjectLookup(context).relation(target.table()));
         target.columns().forEach(column -> ObjectLookup.column(table, column));
         return table;
     }

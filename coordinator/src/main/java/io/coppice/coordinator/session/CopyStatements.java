@@ -181,7 +181,7 @@ record CopyStatements(Session session) {
 
     private static Table target(QualifiedName name, StatementContext context) {
         Relation relation = new ObjectNames(context::planning).relation(name);
-        if (relation instanceof Table table) {
+        if (relation instanceof Table table && !table.isMaterializedView()) {
             return table;
         }
         throw SqlError.of(

@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.lock.LockWaits;
@@ -259,6 +260,17 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                     ? new RolePrivileges(catalog(), session.database().oid(), as.current())
                             .withoutSecrets(error)
                     : error;
+        }
+    }
+
+    @Override
+    public void runAs(Role role, Consumer<DdlHost> work) {
+        Settings.Snapshot before = settings().snapshot();
+        try {
+            settings().set("search_path", "pg_catalog, pg_temp", true);
+            runInside(new Identity(identity.session(), role, true), false, work::accept);
+        } finally {
+            settings().restore(before);
         }
     }
 

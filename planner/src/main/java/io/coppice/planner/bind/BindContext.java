@@ -87,8 +87,9 @@ final class BindContext {
     /// False where Coppice itself moves rows.
     boolean firesTriggers = true;
 
-    /// False where Coppice itself reads or moves rows. The functions that it calls there have contexts of their own.
-    boolean appliesPolicies = true;
+    /// False in a definition, and where Coppice itself reads or moves rows: no policy applies there. The functions that
+    /// are called there have contexts of their own.
+    boolean forUser = true;
 
     /// The tables whose policies are being bound around this point.
     final List<Long> policyTables = new ArrayList<>();
@@ -249,7 +250,7 @@ final class BindContext {
     /// Has the meaning of each node recorded from here on.
     void startTrace(BindTrace into) {
         trace = into;
-        appliesPolicies = false;
+        forUser = false;
     }
 
     /// Null unless a definition is being bound. The views that it reads are not part of it.
@@ -406,7 +407,7 @@ final class BindContext {
                 field.source() instanceof ColumnSource.Version version
                         ? version.column()
                         : field.source();
-        if (appliesPolicies && source instanceof ColumnSource.Item column) {
+        if (forUser && source instanceof ColumnSource.Item column) {
             readTargets.add(column.item());
         }
     }

@@ -91,7 +91,7 @@ public final class Binder {
         BindContext binding = new BindContext(context, List.of());
         binding.inlining = inlining;
         binding.firesTriggers = false;
-        binding.appliesPolicies = false;
+        binding.forUser = false;
         return finish(binding, bindWhole(binding, statement), commandOf(statement));
     }
 

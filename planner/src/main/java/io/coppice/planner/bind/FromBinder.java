@@ -184,7 +184,7 @@ record FromBinder(BindContext binding) {
         return switch (binding.relation(item.name())) {
             case NameResolver.Stored(Table table) -> {
                 binding.needSelect(table.oid());
-                yield permitted(table(table, item, outside), table);
+                yield permitted(populated(table(table, item, outside), table), table);
             }
             case NameResolver.Stored(View view) -> {
                 BoundQuery rows = view(view);
@@ -261,6 +261,29 @@ record FromBinder(BindContext binding) {
         return new Source(
                 item.only() && table.partitioning() != null ? Rels.emptyLike(scan) : scan,
                 outside.with(range.ofRelation(table.oid())));
+    }
+
+    /// As in PostgreSQL, a materialized view without data may be named, but not read.
+    private Source populated(Source rows, Table table) {
+        if (table.materialization() == null
+                || table.materialization().populated()
+                || !binding.forUser
+                || binding.context.role() == PlanningContext.NO_ROLE) {
+            return rows;
+        }
+        SqlError error =
+                SqlError.of(
+                                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+                                "materialized view \"%s\" has not been populated",
+                                table.name())
+                        .hint("Use the REFRESH MATERIALIZED VIEW command.");
+        RelNode failing = Rels.filter(Rels.unit(binding.cluster), Rex.raise(error, SqlType.BOOL));
+        return new Source(
+                CheckRel.barrier(
+                        Rels.project(
+                                failing,
+                                Lists.map(Rels.types(rows.rel()), type -> Rex.raise(error, type)))),
+                rows.scope());
     }
 
     private Source permitted(Source all, Table table) {

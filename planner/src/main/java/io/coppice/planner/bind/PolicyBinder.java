@@ -59,7 +59,7 @@ record PolicyBinder(BindContext binding, Table table, @Nullable Long view, RoleP
     static @Nullable PolicyBinder of(BindContext binding, Table table, @Nullable Long view) {
         PlanningContext context = binding.context;
         if (!table.rowSecurity().enabled()
-                || !binding.appliesPolicies
+                || !binding.forUser
                 || context.role() == PlanningContext.NO_ROLE) {
             return null;
         }

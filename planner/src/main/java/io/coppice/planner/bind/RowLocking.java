@@ -49,6 +49,12 @@ final class RowLocking {
                     continue;
                 }
                 if (range.origin() instanceof RangeVariable.StoredRows rows) {
+                    if (rows.table().isMaterializedView()) {
+                        throw SqlError.of(
+                                SqlState.WRONG_OBJECT_TYPE,
+                                "cannot lock rows in materialized view \"%s\"",
+                                rows.table().name());
+                    }
                     binding.noteWrite();
                     binding.need(rows.table().oid(), Privilege.UPDATE, Set.of());
                     locks.merge(

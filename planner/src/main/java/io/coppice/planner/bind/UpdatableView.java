@@ -68,7 +68,7 @@ record UpdatableView(List<Layer> layers, Table table, boolean only) {
         UpdatableView below =
                 switch (binding.names().relation(item.name())) {
                     case NameResolver.Stored(View inner) -> find(binding, inner).orElse(null);
-                    case NameResolver.Stored(Table table) ->
+                    case NameResolver.Stored(Table table) when !table.isMaterializedView() ->
                             new UpdatableView(List.of(), table, item.only());
                     default -> null;
                 };

@@ -80,7 +80,7 @@ record WriteBinder(BindContext binding, Scope outside) {
         binding.noteRelation(relation.oid());
         binding.noteWrite();
         return switch (relation) {
-            case Table table -> {
+            case Table table when !table.isMaterializedView() || !binding.forUser -> {
                 binding.needs().watch(table.oid(), List.of());
                 yield TargetTable.of(binding, item, table, null);
             }

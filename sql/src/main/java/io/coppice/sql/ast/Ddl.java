@@ -39,6 +39,12 @@ public sealed interface Ddl extends Statement {
             Query query)
             implements Ddl {}
 
+    record CreateMaterializedView(CreateTableAs definition) implements Ddl {}
+
+    record AlterMaterializedView(AlterTable change) implements Ddl {}
+
+    record Refresh(QualifiedName name, boolean concurrently, boolean withData) implements Ddl {}
+
     record AlterView(QualifiedName name, boolean ifExists, List<AlterAction> actions)
             implements Ddl {}
 
@@ -154,13 +160,20 @@ public sealed interface Ddl extends Statement {
         SCHEMA,
         TABLE,
         VIEW,
+        MATERIALIZED_VIEW,
         INDEX,
         PROJECTION,
         SEQUENCE,
         TYPE,
         DOMAIN,
         COLUMN,
-        CONSTRAINT
+        CONSTRAINT;
+
+        /// As a statement spells it.
+        @Override
+        public String toString() {
+            return name().replace('_', ' ');
+        }
     }
 
     /// What every form of CREATE TABLE has.

@@ -50,6 +50,10 @@ record AlterParser(Tokens in) {
         if (table != null) {
             return new Ddl.AlterTable(name, table.only(), ifExists, in.list(this::action));
         }
+        if (kind == ObjectKind.MATERIALIZED_VIEW) {
+            return new Ddl.AlterMaterializedView(
+                    new Ddl.AlterTable(name, false, ifExists, in.list(this::action)));
+        }
         if (kind == ObjectKind.VIEW) {
             return new Ddl.AlterView(name, ifExists, in.list(this::action));
         }

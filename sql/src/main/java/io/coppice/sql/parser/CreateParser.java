@@ -53,6 +53,7 @@ record CreateParser(Tokens in) {
         return switch (new DropParser(in).objectKind("CREATE")) {
             case INDEX -> index(unique);
             case PROJECTION -> projection();
+            case MATERIALIZED_VIEW -> new TableParser(in).createMaterializedView();
             case DATABASE -> new DatabaseParser(in).create();
             case SCHEMA -> schema();
             case TYPE -> type();

@@ -48,6 +48,7 @@ record StatementParser(Tokens in) {
             case "create" -> new CreateParser(in).create();
             case "alter" -> new AlterParser(in).alter();
             case "drop" -> new DropParser(in).drop();
+            case "refresh" -> new TableParser(in).refresh();
             case "truncate" -> new DropParser(in).truncate();
             case "comment" -> new AlterParser(in).comment();
             case "copy" -> new CopyParser(in).copy();
@@ -81,7 +82,7 @@ record StatementParser(Tokens in) {
             case "call" -> new RoutineParser(in).call();
             case "do" -> anonymousBlock();
             case "listen", "unlisten", "notify" -> ofChannel(in.take().text());
-            case "cluster", "refresh", "checkpoint", "load", "import", "security" ->
+            case "cluster", "checkpoint", "load", "import", "security" ->
                     throw in.unsupported(in.peek().upper());
             case "select", "with" ->
                     Objects.requireNonNullElseGet(

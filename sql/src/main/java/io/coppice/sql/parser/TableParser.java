@@ -141,15 +141,32 @@ record TableParser(Tokens in) {
         return new CreateTableAs(head, List.of(), in.sourced(new QueryParser(in)::query), true);
     }
 
-    private Ddl createTableAs(TableHead head, List<String> columns) {
+    Ddl createMaterializedView() {
+        boolean ifNotExists = new CreateParser(in).ifNotExists();
+        QualifiedName name = in.qualifiedName();
+        List<String> columns = Name.texts(in.optionalNames());
+        TableHead head =
+                new TableHead(
+                        name, false, false, ifNotExists, storageOptions(), OnCommit.PRESERVE_ROWS);
+        in.refuse("tablespace");
+        return new Ddl.CreateMaterializedView(createTableAs(head, columns));
+    }
+
+    Ddl refresh() {
+        in.expect("refresh", "materialized", "view");
+        boolean concurrently = in.accept("concurrently");
+        return new Ddl.Refresh(in.qualifiedName(), concurrently, withData());
+    }
+
+    private boolean withData() {
+        return in.accept("with", "data") || !in.accept("with", "no", "data");
+    }
+
+    private CreateTableAs createTableAs(TableHead head, List<String> columns) {
         in.expect("as");
         in.refuse("execute");
         Sourced<Query> query = in.sourced(new QueryParser(in)::query);
-        return new CreateTableAs(
-                head,
-                columns,
-                query,
-                in.accept("with", "data") || !in.accept("with", "no", "data"));
+        return new CreateTableAs(head, columns, query, withData());
     }
 
     private List<Option> storageOptions() {

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.ddl.context;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Routine;
 import io.coppice.coordinator.login.Passwords;
 import io.coppice.engine.error.SqlError;
@@ -9,6 +10,7 @@ import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.bind.PlanningContext;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /// What DDL needs of the session that runs it.
 public interface DdlHost {
@@ -25,6 +27,9 @@ public interface DdlHost {
     Map<Long, Long> copyDatabase(long template, long database);
 
     DdlTriggers triggers();
+
+    /// Does work as another role, which neither sees the session's search path nor leaves a setting behind.
+    void runAs(Role role, Consumer<DdlHost> work);
 
     Identity identity();
 

@@ -146,6 +146,14 @@ public record ObjectLookup(DdlContext context) {
     }
 
     public static Table asTable(Relation relation) {
+        if (withRows(relation).isMaterializedView()) {
+            throw notA("table", relation);
+        }
+        return (Table) relation;
+    }
+
+    /// A table or a materialized view.
+    public static Table withRows(Relation relation) {
         if (relation instanceof Table table) {
             return table;
         }
@@ -154,6 +162,12 @@ public record ObjectLookup(DdlContext context) {
 
     public Table lockedTable(QualifiedName name, TableLock mode) {
         Table table = table(name);
+        context.lock(table.oid(), mode);
+        return table;
+    }
+
+    public Table lockedWithRows(QualifiedName name, TableLock mode) {
+        Table table = withRows(relation(name));
         context.lock(table.oid(), mode);
         return table;
     }
@@ -212,8 +226,8 @@ public record ObjectLookup(DdlContext context) {
     }
 
     public static void requireKind(Ddl.ObjectKind kind, Relation relation) {
-        if (!kind.name().equalsIgnoreCase(relation.noun())) {
-            throw notA(kind.name().toLowerCase(Locale.ROOT), relation);
+        if (!kind.toString().equalsIgnoreCase(relation.noun())) {
+            throw notA(kind.toString().toLowerCase(Locale.ROOT), relation);
         }
     }
 
@@ -244,7 +258,7 @@ public record ObjectLookup(DdlContext context) {
     /// A table, or a view as [View#asTable] has it.
     public Table triggerOwner(QualifiedName name) {
         return switch (relation(name)) {
-            case Table table -> table;
+            case Table table when !table.isMaterializedView() -> table;
             case View view -> view.asTable();
             case Relation other ->
                     throw SqlError.of(

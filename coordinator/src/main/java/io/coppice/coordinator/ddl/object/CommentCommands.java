@@ -40,7 +40,7 @@ public record CommentCommands(DdlContext context) {
                                 .oid();
                     }
                     case COLUMN -> new ObjectLookup(context).relation(name).oid();
-                    case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE -> {
+                    case TABLE, VIEW, MATERIALIZED_VIEW, INDEX, PROJECTION, SEQUENCE -> {
                         ObjectLookup.requireKind(
                                 statement.kind(), new ObjectLookup(context).relation(name));
                         yield new ObjectLookup(context).relation(name).oid();

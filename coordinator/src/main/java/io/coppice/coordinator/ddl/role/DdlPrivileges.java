@@ -17,6 +17,7 @@ import io.coppice.planner.bind.StatementDescription;
 import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Query;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,13 +47,10 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                         Planner.describe(create.query().node(), List.of(), context.planning())
                                 .needs());
             }
-            case Ddl.CreateView create -> {
-                StatementDescription query =
-                        Planner.describe(
-                                create.query(), List.of(), context.planning().withoutRowSecurity());
-                rights.require(
-                        Lists.filter(query.needs(), need -> need.privilege() == Privilege.USAGE));
-            }
+            case Ddl.CreateView create -> mayName(create.query());
+            case Ddl.CreateMaterializedView(var definition) -> mayName(definition.query().node());
+            case Ddl.AlterMaterializedView(var change) -> own(change.name());
+            case Ddl.Refresh refresh -> require(refresh.name(), Privilege.MAINTAIN);
             case Ddl.OfRoutine _,
                     Ddl.OfTrigger _,
                     Ddl.OfPolicy _,
@@ -106,6 +104,12 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
         }
     }
 
+    private void mayName(Query stored) {
+        StatementDescription query =
+                Planner.describe(stored, List.of(), context.planning().withoutRowSecurity());
+        rights.require(Lists.filter(query.needs(), need -> need.privilege() == Privilege.USAGE));
+    }
+
     private Optional<Schema> schemaIfOwned(Ddl.Drop drop, QualifiedName name) {
         return schemaOf(drop.kind(), name).filter(schema -> rights.owns(schema.oid()));
     }
@@ -149,7 +153,14 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                             new ObjectLookup(context).findSchema(name.name()).map(Schema::oid);
                     case TYPE, DOMAIN ->
                             new ObjectLookup(context).findType(name).map(NamedType::oid);
-                    case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
+                    case TABLE,
+                            VIEW,
+                            MATERIALIZED_VIEW,
+                            INDEX,
+                            PROJECTION,
+                            SEQUENCE,
+                            COLUMN,
+                            CONSTRAINT ->
                             new ObjectLookup(context).findRelation(name).map(Relation::oid);
                 };
         oid.ifPresent(rights::requireOwner);
@@ -162,7 +173,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
                     new ObjectLookup(context)
                             .findType(name)
                             .map(type -> context.catalog().schema(type.schema()));
-            case TABLE, VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
+            case TABLE, VIEW, MATERIALIZED_VIEW, INDEX, PROJECTION, SEQUENCE, COLUMN, CONSTRAINT ->
                     new ObjectLookup(context).findRelation(name).map(context.catalog()::schemaOf);
         };
     }

@@ -26,7 +26,11 @@ public record InternalQueries(DdlContext context) {
         return run(() -> Planner.planInternal(statement, context.planning()), rows);
     }
 
-    /// The same for one that holds a user's query, which sees only the rows that policies allow.
+    public void run(String statement) {
+        run((Plannable) Parser.parse(statement).getFirst().node(), _ -> true);
+    }
+
+    /// As [#run(Plannable, BatchSink)], for one that holds a user's query, which sees only the rows that policies allow.
     public long runForUser(Plannable statement) {
         return run(() -> Planner.plan(statement, List.of(), context.planning()), _ -> true);
     }
@@ -39,7 +43,7 @@ public record InternalQueries(DdlContext context) {
     }
 
     /// Some row of a query over tables that are locked against writers, as they are now.
-    Optional<Batch> anyRow(String query) {
+    public Optional<Batch> anyRow(String query) {
         List<Batch> rows = new ArrayList<>();
         context.editor().readLatest();
         run(Parser.query(query + " LIMIT 1"), batch -> batch.size() == 0 || rows.add(batch.copy()));

@@ -85,7 +85,7 @@ public record ShardPlacement(DdlContext context) {
 
     private Table lockedTableNamed(String colocateWith) {
         return new ObjectLookup(context)
-                .lockedTable(Parser.qualifiedName(colocateWith), TableLock.ACCESS_SHARE);
+                .lockedWithRows(Parser.qualifiedName(colocateWith), TableLock.ACCESS_SHARE);
     }
 
     public void makeReference(long oid) {
@@ -157,7 +157,7 @@ public record ShardPlacement(DdlContext context) {
     }
 
     private Table find(long oid) {
-        return ObjectLookup.asTable(
+        return ObjectLookup.withRows(
                 context.catalog().findRelation(oid).orElseThrow(() -> noSuchRelation(oid)));
     }
 

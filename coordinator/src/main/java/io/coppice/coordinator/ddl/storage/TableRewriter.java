@@ -84,24 +84,30 @@ public record TableRewriter(DdlContext context) {
 
     /// The new shards are written through a table of their own, since one table has one set of shards.
     private void fill(Table old, Table next, Function<Column, @Nullable Expression> values) {
-        long oid = context.editor().newOid();
         List<Column> columns = Lists.map(next.columns(), column -> whileFilled(column, values));
-        Table scratch =
-                Table.empty(oid, old.schema(), scratchName(oid), 0, 0)
-                        .edited(
-                                draft -> {
-                                    columns.forEach(draft::add);
-                                    draft.distribution = next.distribution();
-                                    draft.shardIds = next.shardIds();
-                                });
-        context.editor().put(scratch);
+        Table scratch = scratch(next, columns, next.shardIds());
         List<Column> given =
                 next.columns().stream().filter(column -> values.apply(column) != null).toList();
         List<Expression> items =
                 given.stream().map(column -> requireNonNull(values.apply(column))).toList();
         new InternalQueries(context)
                 .run(insertion(scratch, given, Query.selecting(items, from(old))), _ -> true);
-        context.editor().drop(oid);
+        context.editor().drop(scratch.oid());
+    }
+
+    /// Makes a table that lies like `model`, for the statement to drop again.
+    public Table scratch(Table model, List<Column> columns, List<Long> shards) {
+        long oid = context.editor().newOid();
+        Table scratch =
+                Table.empty(oid, model.schema(), scratchName(oid), 0, 0)
+                        .edited(
+                                draft -> {
+                                    columns.forEach(draft::add);
+                                    draft.distribution = model.distribution();
+                                    draft.shardIds = shards;
+                                });
+        context.editor().put(scratch);
+        return scratch;
     }
 
     private static Column whileFilled(

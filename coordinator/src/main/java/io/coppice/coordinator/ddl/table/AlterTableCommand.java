@@ -52,6 +52,12 @@ public final class AlterTableCommand {
         actions = new ArrayList<>(statement.actions());
     }
 
+    public static void alterMaterializedView(DdlContext context, Ddl.AlterTable statement) {
+        new ObjectLookup(context)
+                .find(Ddl.ObjectKind.MATERIALIZED_VIEW, statement.name(), statement.ifExists())
+                .ifPresent(_ -> alter(context, statement));
+    }
+
     public static void alter(DdlContext context, Ddl.AlterTable statement) {
         Relation found = new ObjectLookup(context).findRelation(statement.name()).orElse(null);
         if (found == null) {
@@ -71,7 +77,10 @@ public final class AlterTableCommand {
             }
             return;
         }
-        Table table = ObjectLookup.asTable(found);
+        Table table = ObjectLookup.withRows(found);
+        if (table.isMaterializedView()) {
+            MaterializedViewCommands.requireAllowed(table, statement.actions());
+        }
         List<AlterAction.DetachPartition> detaches =
                 Lists.only(statement.actions(), AlterAction.DetachPartition.class);
         if (Lists.any(
@@ -178,7 +187,10 @@ public final class AlterTableCommand {
                 }
             }
             case AlterAction.DropColumn drop -> new ColumnCommands(context).drop(oid, drop);
-            case AlterAction.RenameColumn rename -> columns.rename(oid, rename);
+            case AlterAction.RenameColumn rename -> {
+                columns.rename(oid, rename);
+                new MaterializedViewCommands(context).followColumnNames(oid);
+            }
             case AlterAction.SetType change -> new TypeChange(context).apply(oid, change, rewrite);
             case AlterAction.SetDefault change -> columns.setDefault(oid, change, only);
             case AlterAction.SetExpression change ->

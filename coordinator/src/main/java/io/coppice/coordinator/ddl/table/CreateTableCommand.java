@@ -98,13 +98,7 @@ public record CreateTableCommand(DdlContext context) {
         if (readsItself) {
             throw SqlError.unsupported("replacing a table with a query that reads it");
         }
-        Optional<Long> created = start(statement.head());
-        created.ifPresent(
-                oid -> {
-                    columns.forEach(column -> new ColumnCommands(context).append(oid, column));
-                    defineRowType(oid);
-                    new TableOptions(context).set(oid, statement.head().options(), false);
-                });
+        Optional<Long> created = createEmpty(statement.head(), columns);
         if (created.isEmpty() || !statement.withData()) {
             return "CREATE TABLE AS";
         }
@@ -117,6 +111,18 @@ public record CreateTableCommand(DdlContext context) {
         long rows = new TableRewriter(context).insert(hidden, statement.query().node());
         context.edit(created.get(), draft -> draft.name = name);
         return "SELECT " + rows;
+    }
+
+    /// Returns the oid of the new table, unless IF NOT EXISTS has found one.
+    Optional<Long> createEmpty(Ddl.TableHead head, List<Column> columns) {
+        Optional<Long> created = start(head);
+        created.ifPresent(
+                oid -> {
+                    columns.forEach(column -> new ColumnCommands(context).append(oid, column));
+                    defineRowType(oid);
+                    new TableOptions(context).set(oid, head.options(), false);
+                });
+        return created;
     }
 
     /// Returns the oid of the new table, unless IF NOT EXISTS has found one.
@@ -176,7 +182,8 @@ public record CreateTableCommand(DdlContext context) {
             }
             return;
         }
-        Table source = new ObjectLookup(context).lockedTable(like.table(), TableLock.ACCESS_SHARE);
+        Table source =
+                new ObjectLookup(context).lockedWithRows(like.table(), TableLock.ACCESS_SHARE);
         for (Column column : source.columns()) {
             boolean withDefault =
                     like.including().contains("defaults")

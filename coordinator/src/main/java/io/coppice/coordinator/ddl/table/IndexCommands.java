@@ -35,7 +35,7 @@ public record IndexCommands(DdlContext context) {
     public void create(Ddl.CreateIndex statement) {
         Table table =
                 new ObjectLookup(context)
-                        .lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+                        .lockedWithRows(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
         context.requireNoDeferredChecks(table.oid(), "CREATE INDEX");
         Index.Kind kind =
                 switch (statement.method()) {
@@ -114,7 +114,7 @@ public record IndexCommands(DdlContext context) {
     public void create(Ddl.CreateProjection statement) {
         Table table =
                 new ObjectLookup(context)
-                        .lockedTable(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
+                        .lockedWithRows(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
         List<Integer> columns =
                 ObjectLookup.columnIds(table, statement.columns(), "column \"%s\" does not exist")
                         .stream()

@@ -56,7 +56,9 @@ public record ReindexCommand(DdlContext context) {
 
     private List<Table> ofRelation(Ddl.ObjectKind kind, QualifiedName name) {
         Relation relation = new ObjectLookup(context).relation(name);
-        ObjectLookup.requireKind(kind, relation);
+        if (kind != Ddl.ObjectKind.TABLE || !(relation instanceof Table)) {
+            ObjectLookup.requireKind(kind, relation);
+        }
         long table = relation instanceof Index index ? index.table() : relation.oid();
         context.rights().require(table, Privilege.MAINTAIN);
         return context.family(table);

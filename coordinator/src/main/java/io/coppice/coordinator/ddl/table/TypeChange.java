@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Dependency;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
@@ -148,7 +149,9 @@ record TypeChange(DdlContext context) {
                             .detail("%s depends on column \"%s\"", name, column.name());
                 }
                 if (context.catalog().find(edge.dependent().entry()).orElseThrow()
-                        instanceof View view) {
+                                instanceof Relation view
+                        && (view instanceof View
+                                || (view instanceof Table stored && stored.isMaterializedView()))) {
                     String name =
                             new ObjectDescriptions(new NameResolver(context.planning()).naming())
                                     .of(ObjectAddress.of(view.oid()));

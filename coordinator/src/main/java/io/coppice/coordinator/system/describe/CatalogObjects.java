@@ -4,9 +4,11 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Materialization;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
@@ -57,6 +59,20 @@ public record CatalogObjects(Catalog catalog, long database, SystemRelations sys
 
         public Optional<View> view() {
             return stored instanceof View view ? Optional.of(view) : Optional.empty();
+        }
+
+        public Optional<Materialization> materialization() {
+            return table().map(Table::materialization);
+        }
+
+        /// The query of a view, materialized or not.
+        public Optional<Definition> query() {
+            return view().map(View::query).or(() -> materialization().map(Materialization::query));
+        }
+
+        /// The oid that `pg_rewrite` gives that query.
+        public Optional<Long> rule() {
+            return view().map(View::rule).or(() -> materialization().map(Materialization::rule));
         }
 
         /// The number of its columns, the dropped ones included.
@@ -289,6 +305,7 @@ public record CatalogObjects(Catalog catalog, long database, SystemRelations sys
                                 columns,
                                 relation);
         return switch (relation) {
+            case Table table when table.isMaterializedView() -> listed.apply('m', table.columns());
             case Table table ->
                     listed.apply(table.partitioning() == null ? 'r' : 'p', table.columns());
             case View view -> listed.apply('v', view.columns());

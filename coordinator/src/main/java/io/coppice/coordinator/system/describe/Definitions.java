@@ -11,7 +11,6 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
-import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.catalog.print.Literals;
 import io.coppice.catalog.print.Naming;
@@ -29,8 +28,8 @@ import java.util.stream.Stream;
 
 /// Writes stored definitions as the SQL that would make them.
 public record Definitions(NameScope view) {
-    public String query(View stored, boolean pretty) {
-        return printer(pretty).print(stored) + ";";
+    public String query(Definition stored, boolean pretty) {
+        return text(stored, pretty) + ";";
     }
 
     public String text(Definition definition, boolean pretty) {

@@ -15,7 +15,6 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.TriggerPrinter;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.ddl.object.Extensions;
@@ -117,7 +116,9 @@ public final class CatalogFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable String view(CallSite site, long oid, boolean pretty) {
-        return find(site, oid, View.class)
+        return CatalogObjects.of(SessionView.of(site))
+                .relation(oid)
+                .flatMap(CatalogObjects.Listed::query)
                 .map(view -> new Definitions(SessionView.of(site)).query(view, pretty))
                 .orElse(null);
     }

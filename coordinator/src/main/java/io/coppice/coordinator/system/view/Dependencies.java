@@ -20,6 +20,7 @@ import io.coppice.coordinator.system.describe.SystemSchema;
 import io.coppice.engine.types.CompositeType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /// `pg_depend`: the dependency graph, in the terms of PostgreSQL's catalogs. There a view's query is a rule of
@@ -57,10 +58,13 @@ final class Dependencies {
         return SystemRelation.of(
                         "pg_rewrite",
                         PG_REWRITE,
-                        view -> CatalogObjects.of(view).stored(View.class))
-                .column("oid oid", View::rule)
+                        view ->
+                                CatalogObjects.of(view)
+                                        .userRelations()
+                                        .filter(row -> row.rule().isPresent()))
+                .column("oid oid", CatalogObjects.Listed::rule)
                 .constant("rulename name", "_RETURN")
-                .column("ev_class oid", View::oid)
+                .column("ev_class oid", CatalogObjects.Listed::oid)
                 .constant("ev_type char", '1')
                 .constant("ev_enabled char", 'O')
                 .constant("is_instead bool", true);
@@ -96,12 +100,14 @@ final class Dependencies {
 
     private void add(Entry entry, Dependency edge) {
         Address referenced = addressOf(edge.referenced());
+        boolean ofSchema = referenced.catalog() == RelationCatalogs.PG_NAMESPACE;
         Address dependent =
-                entry instanceof View view
-                                && edge.dependent().kind() == ObjectAddress.Kind.ENTRY
-                                && referenced.catalog() != RelationCatalogs.PG_NAMESPACE
-                        ? new Address(PG_REWRITE, view.rule(), 0)
-                        : addressOf(edge.dependent());
+                ruleOf(entry)
+                        .filter(
+                                _ ->
+                                        edge.dependent().kind() == ObjectAddress.Kind.ENTRY
+                                                && !ofSchema)
+                        .orElseGet(() -> addressOf(edge.dependent()));
         char kind =
                 switch (edge.kind()) {
                     case NORMAL -> 'n';
@@ -130,9 +136,7 @@ final class Dependencies {
 
     /// What PostgreSQL keeps as objects, and Coppice as parts of an entry.
     private void addParts(Entry entry) {
-        if (entry instanceof View view) {
-            rows.add(new Row(new Address(PG_REWRITE, view.rule(), 0), relation(view.oid()), 'i'));
-        }
+        ruleOf(entry).ifPresent(rule -> rows.add(new Row(rule, relation(entry.oid()), 'i')));
         if (entry instanceof NamedType named) {
             rows.add(new Row(type(named.arrayOid()), type(named.typeOid()), 'i'));
         }
@@ -141,6 +145,16 @@ final class Dependencies {
         } else if (entry instanceof TypedRelation typed) {
             rows.add(new Row(type(typed.typeOid()), relation(entry.oid()), 'i'));
         }
+    }
+
+    private static Optional<Address> ruleOf(Entry entry) {
+        return switch (entry) {
+            case View view -> Optional.of(new Address(PG_REWRITE, view.rule(), 0));
+            case Table table ->
+                    Optional.ofNullable(table.materialization())
+                            .map(own -> new Address(PG_REWRITE, own.rule(), 0));
+            default -> Optional.empty();
+        };
     }
 
     private void addRule(CatalogObjects.Rule rule) {

@@ -59,12 +59,6 @@ final class EmptyCatalogs {
                         initprivs text[]"""),
                 empty("pg_largeobject_metadata", 2995, "oid oid, lomowner oid, lomacl text[]"),
                 empty(
-                        "pg_matviews",
-                        12_009,
-                        """
-                        schemaname name, matviewname name, matviewowner name, ispopulated bool,
-                        definition text"""),
-                empty(
                         "pg_operator",
                         2617,
                         """

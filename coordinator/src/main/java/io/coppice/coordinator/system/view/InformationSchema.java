@@ -128,7 +128,7 @@ final class InformationSchema {
                 .column("table_name name", View::name)
                 .lookup(
                         "view_definition varchar",
-                        (view, stored) -> new Definitions(view).query(stored, false))
+                        (view, stored) -> new Definitions(view).query(stored.query(), false))
                 .column("check_option varchar", stored -> stored.checkOption().name())
                 .lookup(
                         "is_updatable varchar",

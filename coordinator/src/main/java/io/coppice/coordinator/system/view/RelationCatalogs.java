@@ -8,6 +8,7 @@ import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Materialization;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -75,6 +76,7 @@ public final class RelationCatalogs {
                 descriptions(),
                 tablesView(),
                 viewsView(),
+                MaterializedViews.relation(),
                 sequencesView());
     }
 
@@ -106,7 +108,10 @@ public final class RelationCatalogs {
                         row ->
                                 row.index()
                                         .map(index -> AccessMethod.valueOf(index.kind().name()).oid)
-                                        .orElse(row.kind() == 'r' ? AccessMethod.HEAP.oid : 0))
+                                        .orElse(
+                                                row.kind() == 'r' || row.kind() == 'm'
+                                                        ? AccessMethod.HEAP.oid
+                                                        : 0))
                 .constant("relfilenode oid, reltablespace oid, relpages int4", 0)
                 .lookup(
                         "reltuples float4",
@@ -125,7 +130,7 @@ public final class RelationCatalogs {
                 .column(
                         "relchecks int2",
                         row -> row.table().map(RelationCatalogs::checkCount).orElse(0))
-                .column("relhasrules bool", row -> row.stored() instanceof View)
+                .column("relhasrules bool", row -> row.rule().isPresent())
                 .lookup(
                         "relhastriggers bool",
                         (view, row) ->
@@ -140,7 +145,9 @@ public final class RelationCatalogs {
                                         && !view.catalog().partitionsOf(row.stored()).isEmpty())
                 .column("relrowsecurity bool", row -> rowSecurityOf(row).enabled())
                 .column("relforcerowsecurity bool", row -> rowSecurityOf(row).forced())
-                .constant("relispopulated bool", true)
+                .column(
+                        "relispopulated bool",
+                        row -> row.materialization().map(Materialization::populated).orElse(true))
                 .column("relreplident char", row -> row.table().isPresent() ? 'd' : 'n')
                 .column("relispartition bool", row -> row.parent().isPresent())
                 .constant("relrewrite oid, relfrozenxid oid, relminmxid oid", 0)
@@ -411,7 +418,13 @@ public final class RelationCatalogs {
     }
 
     private static SystemRelation<?> tablesView() {
-        return SystemRelation.of("pg_tables", 12_001, view -> CatalogObjects.of(view).tables())
+        return SystemRelation.of(
+                        "pg_tables",
+                        12_001,
+                        view ->
+                                CatalogObjects.of(view)
+                                        .tables()
+                                        .filter(table -> !table.isMaterializedView()))
                 .lookup("schemaname name", RelationCatalogs::schemaName)
                 .column("tablename name", Table::name)
                 .lookup(
@@ -434,7 +447,7 @@ public final class RelationCatalogs {
                         (view, owned) -> AccessText.of(view).ownerName(owned.oid()))
                 .lookup(
                         "definition text",
-                        (view, stored) -> new Definitions(view).query(stored, false));
+                        (view, stored) -> new Definitions(view).query(stored.query(), false));
     }
 
     private static SystemRelation<?> sequencesView() {

@@ -29,7 +29,8 @@ public record Updatability(boolean deletes, List<Integer> columnIds) {
 
     static Updatability of(SessionView session, @Nullable Relation relation) {
         return switch (relation) {
-            case Table table -> new Updatability(true, table.columnIds());
+            case Table table when !table.isMaterializedView() ->
+                    new Updatability(true, table.columnIds());
             case View view ->
                     Binder.writableColumns(view, session.planning())
                             .map(ids -> new Updatability(true, ids))
