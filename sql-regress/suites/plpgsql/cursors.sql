@@ -88,3 +88,8 @@ END $$;
 SELECT id FROM book;
 DO $$ DECLARE c refcursor := books(1, 'kept'); BEGIN COMMIT; PERFORM next_title(c); END $$;
 SELECT 'a'::refcursor::text, pg_typeof(ARRAY['a'::refcursor]);
+
+-- A held cursor is read to its end at the commit, and what its query opens then is not held.
+DECLARE held CURSOR WITH HOLD FOR SELECT books(n, ('page ' || n)::refcursor) FROM generate_series(1, 2) n;
+FETCH ALL IN held;
+SELECT name FROM pg_cursors WHERE name IN ('held', 'page 1', 'page 2');

@@ -128,3 +128,4 @@ DROP PROCEDURE divide(int, int, int, int);
 DROP PROCEDURE divide(IN int, int, int, int);
 DROP ROUTINE divide, cost_of;
 DROP PROCEDURE IF EXISTS divide(int);
+DO $$ BEGIN SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; END $$;

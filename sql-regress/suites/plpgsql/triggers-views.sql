@@ -39,6 +39,10 @@ SELECT * FROM noted();
 UPDATE contact SET name = 'nobody';
 WITH gone AS (DELETE FROM contact USING person p WHERE p.id = contact.id AND p.name <> 'Bo' RETURNING digits) SELECT count(*) FROM (SELECT FROM gone LIMIT 1) one;
 WITH unread AS (INSERT INTO contact VALUES (0, 'di', '4')) SELECT 1;
+COPY contact (name) FROM STDIN;
+gus
+nobody
+\.
 SELECT * FROM contact;
 
 -- Privileges are those on the view, and those that the function needs.

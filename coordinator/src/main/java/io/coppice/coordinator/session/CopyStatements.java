@@ -4,6 +4,8 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.DomainChecks;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
+import io.coppice.catalog.model.View;
 import io.coppice.coordinator.copy.CopyOptions;
 import io.coppice.coordinator.copy.CopyReader;
 import io.coppice.coordinator.copy.CopySource;
@@ -181,6 +183,9 @@ record CopyStatements(Session session) {
 
     private static Table target(QualifiedName name, StatementContext context) {
         Relation relation = new ObjectNames(context::planning).relation(name);
+        if (relation instanceof View view && view.hasInsteadOf(Trigger.Event.INSERT)) {
+            return view.asTable();
+        }
         if (relation instanceof Table table && !table.isMaterializedView()) {
             return table;
         }

@@ -6,11 +6,11 @@ import io.coppice.coordinator.system.SessionView;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
 /// A session's open portals by name. They end with the transaction or savepoint that made them.
@@ -19,7 +19,9 @@ final class Portals {
 
     private record Open(Portal portal, long serial) {}
 
-    private final Map<String, Open> byName = new HashMap<>();
+    /// A query may open and close cursors while it is being read.
+    private final Map<String, Open> byName = new ConcurrentHashMap<>();
+
     private long nextSerial;
     private long statementMark;
     private long unnamed;
@@ -116,10 +118,13 @@ final class Portals {
     void beforeCommit() {
         close(""); // Mostly the only one, and never held.
         closeIf(open -> !open.portal().holdable);
-        byName.values().forEach(open -> requireNonNull(open.portal().cursor).readToEnd());
+        List.copyOf(byName.values())
+                .forEach(open -> requireNonNull(open.portal().cursor).readToEnd());
     }
 
     void afterCommit() {
+        closeIf(open -> !open.portal().holdable); // Those that functions have opened meanwhile.
+
         byName.replaceAll((_, open) -> new Open(open.portal(), BEFORE_THIS_TRANSACTION));
     }
 

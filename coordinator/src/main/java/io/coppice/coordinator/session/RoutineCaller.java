@@ -96,6 +96,7 @@ sealed interface RoutineCaller {
         private Catalog catalog;
         private int subtransactions;
         private int depth;
+        private boolean restarted;
 
         /// That of the body which began the outermost subtransaction. What it calls meanwhile is atomic.
         private int guardedDepth;
@@ -111,6 +112,9 @@ sealed interface RoutineCaller {
             if (subtransactions > 0) {
                 throw SqlError.unsupported("SET TRANSACTION in a block with handlers");
             }
+            if (!restarted) {
+                run(context -> context.scope().handle());
+            } // The CALL or DO itself counts as a query.
             session.block().setModes(modes);
         }
 
@@ -190,6 +194,7 @@ sealed interface RoutineCaller {
                         command instanceof TransactionControl.Commit ? "commit" : "roll back");
             }
             session.block().restart(command);
+            restarted = true;
             catalog = session.block().transaction().catalog();
         }
 

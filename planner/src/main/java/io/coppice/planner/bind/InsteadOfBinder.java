@@ -3,6 +3,7 @@ package io.coppice.planner.bind;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger.Event;
 import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
@@ -80,6 +81,16 @@ record InsteadOfBinder(WriteBinder writes, View view, FromItem.Table item) {
         binding.noteWrite();
         binding.needs().watch(view.oid(), List.of());
         return bind.apply(new InsteadOfBinder(writes, view, item));
+    }
+
+    /// @param view as [View#asTable] has it
+    static RelNode copy(BindContext binding, Table view, RelNode rows) {
+        return fire(
+                        new TriggerBinder(binding, view, Event.INSERT, List.of()),
+                        rows,
+                        List.of(),
+                        Rels.columns(rows))
+                .rows();
     }
 
     private static boolean readsTriggeredView(View view, List<Event> events, Catalog catalog) {
@@ -192,7 +203,12 @@ record InsteadOfBinder(WriteBinder writes, View view, FromItem.Table item) {
             RelNode rows,
             List<RexNode> old,
             List<RexNode> values) {
-        TriggerBinder triggers = new TriggerBinder(binding(), view.asTable(), event, assigned);
+        return fire(
+                new TriggerBinder(binding(), view.asTable(), event, assigned), rows, old, values);
+    }
+
+    private static TriggerBinder.Changed fire(
+            TriggerBinder triggers, RelNode rows, List<RexNode> old, List<RexNode> values) {
         TriggerBinder.Changed done = triggers.before(rows, old, values);
         return new TriggerBinder.Changed(
                 triggers.after(done.rows(), old, done.values()), done.values());

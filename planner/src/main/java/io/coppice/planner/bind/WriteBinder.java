@@ -330,6 +330,8 @@ record WriteBinder(BindContext binding, Scope outside) {
                     new ExpressionBinder(binding, scope, Clause.of("COPY FROM WHERE conditions"));
             rows = Rels.filter(rows, conditions.condition(where, "WHERE"));
         }
-        return Rels.trim(target.insert(rows), 0);
+        boolean ofView = binding.context.catalog().find(table.oid()).orElse(null) instanceof View;
+        return Rels.trim(
+                ofView ? InsteadOfBinder.copy(binding, table, rows) : target.insert(rows), 0);
     }
 }
