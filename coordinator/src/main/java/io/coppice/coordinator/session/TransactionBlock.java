@@ -35,6 +35,7 @@ final class TransactionBlock implements Settings.TransactionModes {
     private @Nullable Transaction transaction;
     private Settings.Snapshot settingsAtStart;
     private String isolationName = "";
+    private String deferrable = "off";
     private long startTime;
     private int statementCount;
 
@@ -73,6 +74,7 @@ final class TransactionBlock implements Settings.TransactionModes {
     /// Starts an implicit transaction if there is none, and refuses what a failed one cannot run.
     void enter(@Nullable Statement statement, long now) {
         if (state == BlockState.IDLE) {
+            deferrable = settings.ofKey("default_transaction_deferrable");
             start(
                     settings.ofKey("default_transaction_isolation"),
                     settings.ofKey("default_transaction_read_only").equals("on"),
@@ -198,15 +200,19 @@ final class TransactionBlock implements Settings.TransactionModes {
 
     @Override
     public String mode(String key) {
-        return key.equals(Settings.ISOLATION)
-                ? isolationName
-                : transaction().isReadOnly() ? "on" : "off";
+        return switch (key) {
+            case Settings.ISOLATION -> isolationName;
+            case Settings.DEFERRABLE -> deferrable;
+            default -> transaction().isReadOnly() ? "on" : "off";
+        };
     }
 
     @Override
     public void setMode(String key, String value) {
         if (key.equals(Settings.READ_ONLY)) {
             transaction().setReadOnly(value.equals("on"));
+        } else if (key.equals(Settings.DEFERRABLE)) {
+            deferrable = value;
         } else if (!value.equals(isolationName)) {
             transaction().setIsolation(isolation(value));
             isolationName = value;
@@ -321,6 +327,9 @@ final class TransactionBlock implements Settings.TransactionModes {
         }
         if (modes.readOnly() != null) {
             settings.set(prefix + Settings.READ_ONLY, modes.readOnly().toString(), false);
+        }
+        if (modes.deferrable() != null) {
+            settings.set(prefix + Settings.DEFERRABLE, modes.deferrable().toString(), false);
         }
     }
 

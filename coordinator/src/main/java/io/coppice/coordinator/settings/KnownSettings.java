@@ -148,6 +148,10 @@ public final class KnownSettings {
                             "Under replica, writes set off no foreign key and no deferrable key. Only a superuser may set it."),
                     only("lc_messages", "The language of messages.", "C"),
                     only("default_tablespace", "There are no tablespaces.", ""),
+                    flag(
+                            "default_transaction_deferrable",
+                            false,
+                            "Whether new transactions are deferrable."),
                     of(
                             "default_transaction_isolation",
                             ISOLATION,
@@ -268,6 +272,10 @@ public final class KnownSettings {
                                     "UTC",
                                     "The zone in which times are read and written.")
                             .alwaysReported(),
+                    flag(
+                            Settings.DEFERRABLE,
+                            false,
+                            "Has no effect, as a read-only transaction never fails its validation."),
                     of(
                             Settings.ISOLATION,
                             ISOLATION,

@@ -22,6 +22,7 @@ public final class Settings {
 
     public static final String ISOLATION = "transaction_isolation";
     public static final String READ_ONLY = "transaction_read_only";
+    public static final String DEFERRABLE = "transaction_deferrable";
     public static final String ROLE = "role";
     public static final String AUTHORIZATION = "session_authorization";
     public static final String IS_SUPERUSER = "is_superuser";
@@ -316,7 +317,9 @@ public final class Settings {
     }
 
     private static boolean isMode(Setting setting) {
-        return setting.name().equals(ISOLATION) || setting.name().equals(READ_ONLY);
+        return setting.name().equals(ISOLATION)
+                || setting.name().equals(READ_ONLY)
+                || setting.name().equals(DEFERRABLE);
     }
 
     private static Map<String, String> with(Map<String, String> map, Map<String, String> changes) {

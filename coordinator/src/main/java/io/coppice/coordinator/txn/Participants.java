@@ -100,20 +100,7 @@ final class Participants {
 
     /// Lets the groups that were only read forget the transaction. Nobody waits for that.
     void releaseReaders() {
-        readers.forEach(
-                (group, leader) ->
-                        client.scheduler()
-                                .execute(
-                                        () ->
-                                                attempt(
-                                                        () ->
-                                                                client.transport()
-                                                                        .call(
-                                                                                leader,
-                                                                                new CommitMessages
-                                                                                        .Abandon(
-                                                                                        group,
-                                                                                        id)))));
+        readers.keySet().forEach(group -> client.scheduler().execute(() -> abandonIn(group)));
     }
 
     SortedMap<Integer, Address> leadersWith(int group, Address leader) {
@@ -196,9 +183,11 @@ final class Participants {
     }
 
     void abandon() {
-        leaders.keySet()
-                .forEach(
-                        group -> attempt(() -> call(group, new CommitMessages.Abandon(group, id))));
+        leaders.keySet().forEach(this::abandonIn);
+    }
+
+    private void abandonIn(int group) {
+        attempt(() -> call(group, new CommitMessages.Abandon(group, id)));
     }
 
     /// See [CommitMessages] for the protocol.

@@ -21,7 +21,10 @@ public sealed interface TransactionControl extends Statement {
     record SetModes(Modes modes, boolean sessionDefault) implements TransactionControl {}
 
     /// A mode that was not given is null.
-    record Modes(@Nullable Isolation isolation, @Nullable Boolean readOnly) {}
+    record Modes(
+            @Nullable Isolation isolation,
+            @Nullable Boolean readOnly,
+            @Nullable Boolean deferrable) {}
 
     enum Isolation {
         READ_UNCOMMITTED,

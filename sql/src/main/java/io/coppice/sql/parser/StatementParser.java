@@ -130,6 +130,7 @@ record StatementParser(Tokens in) {
     private Modes modes() {
         Isolation isolation = null;
         Boolean readOnly = null;
+        Boolean deferrable = null;
         while (!in.atStatementEnd()) {
             if (in.accept("isolation", "level")) {
                 isolation = in.expectWords(Isolation.class);
@@ -137,13 +138,12 @@ record StatementParser(Tokens in) {
                 readOnly = in.at("only");
                 in.expect(readOnly ? "only" : "write");
             } else {
-                // DEFERRABLE only has a meaning under SERIALIZABLE.
-                in.accept("not");
+                deferrable = !in.accept("not");
                 in.expect("deferrable");
             }
             in.accept(",");
         }
-        return new Modes(isolation, readOnly);
+        return new Modes(isolation, readOnly, deferrable);
     }
 
     private Statement utility(String word) {
