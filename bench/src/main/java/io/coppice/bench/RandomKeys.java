@@ -71,8 +71,7 @@ final class RandomKeys implements Callable<Integer> {
     }
 
     private static Server start(Path folder) throws IOException, SQLException {
-        String options = System.getenv().getOrDefault("COPPICE_JAVA_OPTS", "") + " -Xmx2g";
-        return new Server(folder, List.of("env", "COPPICE_JAVA_OPTS=" + options));
+        return Server.withHeap(folder, "2g");
     }
 
     /// Row `n` has the MD5 of `n` for its key. The rows that are inserted later have `n` zero.

@@ -57,6 +57,12 @@ final class Server implements AutoCloseable {
     }
 
     /// `bin/bench` says where the checkout is.
+    /// @param limit as `-Xmx` takes it
+    static Server withHeap(Path data, String limit) throws IOException, SQLException {
+        String options = System.getenv().getOrDefault("COPPICE_JAVA_OPTS", "") + " -Xmx" + limit;
+        return new Server(data, List.of("env", "COPPICE_JAVA_OPTS=" + options));
+    }
+
     static Path script() {
         return Path.of(System.getProperty("coppice.home", "."), "bin", "coppice");
     }

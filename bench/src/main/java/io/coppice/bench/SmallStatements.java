@@ -47,7 +47,11 @@ final class SmallStatements implements Callable<Integer> {
                             new OrderEntry(true)),
                     Work.of("mix", "reads, ranges and writes by key", new KeyMix()),
                     Work.of("pages", "one client's unprepared page queries", new PageQueries()),
-                    Work.of("queue", "a `SKIP LOCKED` job queue", new JobQueue()));
+                    Work.of("queue", "a `SKIP LOCKED` job queue", new JobQueue()),
+                    Work.of(
+                            "trigger",
+                            "a one-row update with an `updated_at` trigger",
+                            new StampedUpdates()));
 
     @Option(
             names = "--postgres",
@@ -59,7 +63,7 @@ final class SmallStatements implements Callable<Integer> {
 
     @Option(names = "--work", split = ",", paramLabel = "NAME", description = "Runs only these.")
     List<String> chosen =
-            List.of("select", "update", "orders", SERIALIZABLE, "mix", "pages", "queue");
+            List.of("select", "update", "orders", SERIALIZABLE, "mix", "pages", "queue", "trigger");
 
     @Option(
             names = "--datanodes",
