@@ -10,6 +10,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Plannable;
@@ -83,14 +84,15 @@ record InsteadOfBinder(WriteBinder writes, View view, FromItem.Table item) {
         return bind.apply(new InsteadOfBinder(writes, view, item));
     }
 
+    /// Gives all the rows, since COPY also counts those that a trigger skips.
+    ///
     /// @param view as [View#asTable] has it
     static RelNode copy(BindContext binding, Table view, RelNode rows) {
-        return fire(
-                        new TriggerBinder(binding, view, Event.INSERT, List.of()),
-                        rows,
-                        List.of(),
-                        Rels.columns(rows))
-                .rows();
+        SharedQuery given = new SharedQuery(view.name(), rows, true);
+        TriggerBinder triggers = new TriggerBinder(binding, view, Event.INSERT, List.of());
+        RelNode fired = fire(triggers, given.read(), List.of(), Rels.columns(rows)).rows();
+        binding.effects.add(new SharedQuery(view.name(), Rels.trim(fired, 0), true));
+        return given.read();
     }
 
     private static boolean readsTriggeredView(View view, List<Event> events, Catalog catalog) {
