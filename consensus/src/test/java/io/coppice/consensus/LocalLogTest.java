@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -123,15 +124,25 @@ class LocalLogTest {
     /// Starts a copy of the folder as it is while the group runs.
     private JournalGroup crash(JournalGroup running, boolean logsLocally) throws IOException {
         JournalGroup next = new JournalGroup(root.resolve("crash-" + ++crashes));
-        Path source = running.logOf(0);
         Files.createDirectories(next.folderOf(0));
-        for (Path path : Durable.deepestFirst(source).reversed()) {
-            Files.copy(path, next.logOf(0).resolve(source.relativize(path)));
-        }
+        JournalGroup.await(() -> copy(running.logOf(0), next.logOf(0)));
         running.close();
         next.logsLocally = logsLocally;
         next.start(0, ALONE);
         return next;
+    }
+
+    /// Returns false if a file went meanwhile, as an old snapshot does in the background.
+    private static boolean copy(Path source, Path target) {
+        try {
+            Durable.deleteTree(target);
+            for (Path path : Durable.deepestFirst(source).reversed()) {
+                Files.copy(path, target.resolve(source.relativize(path)));
+            }
+            return true;
+        } catch (IOException | UncheckedIOException _) {
+            return false;
+        }
     }
 
     private static void append(LocalLog log, String... letters) throws IOException {

@@ -168,11 +168,14 @@ final class ClusterLocks {
 
     /// The same for one coordinator. It may get the request twice.
     void tell(Topology.Node node, Request<Done> request) {
-        if (node.id() == cluster.node()) {
-            cluster.transport().call(node.address(), request);
-        } else {
-            var _ = callWhileLeased(node, request, null);
-        }
+        var _ = ask(node, request);
+    }
+
+    /// [#tell] with the answer, which is empty if the lease has ended.
+    <R> Optional<R> ask(Topology.Node node, Request<R> request) {
+        return node.id() == cluster.node()
+                ? Optional.of(cluster.transport().call(node.address(), request))
+                : callWhileLeased(node, request, null);
     }
 
     /// Calls a coordinator until it answers, or returns nothing once its lease has ended.

@@ -9,6 +9,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,6 +44,10 @@ final class Notifier {
 
     record Sending(boolean yes) {}
 
+    record ListUndecided() implements Request<Undecided> {}
+
+    record Undecided(List<Announcement> announcements) {}
+
     private final ClusterClient cluster;
     private final ClusterLocks locks;
     private final Set<Listener> listeners = ConcurrentHashMap.newKeySet();
@@ -51,6 +56,9 @@ final class Notifier {
     /// This coordinator's transactions that are between the two messages. Each completes when it is queued here.
     private final Map<TransactionId, CompletableFuture<Boolean>> sending =
             new ConcurrentHashMap<>();
+
+    /// The lease under which this coordinator has learnt of the commits that began without it.
+    private volatile long caughtUpLease;
 
     Notifier(ClusterClient cluster, ClusterLocks locks) {
         this.cluster = cluster;
@@ -67,6 +75,7 @@ final class Notifier {
                 .handle(
                         StillSending.class,
                         question -> new Sending(sending.containsKey(question.transaction())));
+        cluster.transport().handle(ListUndecided.class, _ -> new Undecided(undecided()));
     }
 
     private synchronized Done change(Runnable step) {
@@ -84,6 +93,10 @@ final class Notifier {
     /// Runs `commit`, and gives a transaction's actions their effect if it succeeds.
     void commit(TransactionId id, Listener own, ChannelActions actions, Runnable commit) {
         long lease = locks.lease().require();
+        if (caughtUpLease != lease
+                && Lists.any(actions.all(), ChannelAction.Listen.class::isInstance)) {
+            catchUp(lease);
+        }
         Runnable commitAndListen =
                 () -> {
                     commit.run();
@@ -106,13 +119,28 @@ final class Notifier {
         }
     }
 
+    /// A sender that has taken its timestamp before this lease began is then known here, even if it dies.
+    private void catchUp(long lease) {
+        for (Topology.Node node : cluster.currentTopology().leaseHolders()) {
+            if (node.id() != cluster.node()) {
+                locks.ask(node, new ListUndecided())
+                        .ifPresent(
+                                list ->
+                                        change(
+                                                () ->
+                                                        list.announcements()
+                                                                .forEach(order::announce)));
+            }
+        }
+        caughtUpLease = lease;
+    }
+
     private void send(Announcement announcement, Runnable commit) {
         TransactionId id = announcement.transaction();
-        List<Topology.Node> told = cluster.topology().leaseHolders();
+        List<Topology.Node> told = new ArrayList<>();
         long timestamp;
         try {
-            told.forEach(node -> locks.tell(node, new Announce(announcement)));
-            timestamp = cluster.now().timestamp();
+            timestamp = announce(announcement, told);
             commit.run();
         } catch (SqlError e) {
             if (e.state() != SqlState.TRANSACTION_RESOLUTION_UNKNOWN) {
@@ -120,19 +148,29 @@ final class Notifier {
             }
             throw e;
         }
+        // A coordinator may have got its lease, and a listener, during the commit.
+        attempt(() -> announce(announcement, told));
         told.forEach(node -> attempt(() -> locks.tell(node, new Publish(id, timestamp))));
-        attempt(() -> tellNewcomers(told, announcement, timestamp));
     }
 
-    /// A coordinator may have got its lease, and a listener, during the commit.
-    private void tellNewcomers(
-            List<Topology.Node> told, Announcement announcement, long timestamp) {
-        for (Topology.Node node : cluster.currentTopology().leaseHolders()) {
-            if (!Lists.any(told, other -> other.lease() == node.lease())) {
+    /// Tells the coordinators that are not yet in `told`, and returns a timestamp by which all had been.
+    private long announce(Announcement announcement, List<Topology.Node> told) {
+        while (true) {
+            for (Topology.Node node : untold(told)) {
+                told.add(node);
                 locks.tell(node, new Announce(announcement));
-                locks.tell(node, new Publish(announcement.transaction(), timestamp));
+            }
+            long timestamp = cluster.now().timestamp();
+            if (untold(told).isEmpty()) {
+                return timestamp;
             }
         }
+    }
+
+    private List<Topology.Node> untold(List<Topology.Node> told) {
+        return Lists.filter(
+                cluster.topology().leaseHolders(),
+                node -> !Lists.any(told, other -> other.lease() == node.lease()));
     }
 
     /// The transaction's outcome stands, whatever becomes of this.

@@ -277,9 +277,8 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
         return readsLatest ? snapshot.own().timestamp() : transaction.readAt(snapshot.own());
     }
 
-    /// DDL that reads the newest rows has locked their table instead.
     boolean recordsReads() {
-        return !readsLatest && transaction.recordsReads();
+        return transaction.recordsReads();
     }
 
     /// The catalog without the transaction's own DDL.
@@ -288,6 +287,10 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
     }
 
     void readLatest() {
+        if (recordsReads()) {
+            transaction.readAt(
+                    snapshot.own()); // They are validated from the transaction's snapshot on.
+        }
         snapshot.renew();
         readsLatest = true;
     }

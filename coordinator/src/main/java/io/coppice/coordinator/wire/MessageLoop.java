@@ -62,7 +62,8 @@ final class MessageLoop {
             if (message == null) {
                 throw session.idleTimeout();
             }
-            idle = false;
+            // Flush and the rest of a failed COPY begin nothing.
+            idle &= "Hdcf".indexOf(message.type()) >= 0;
             if ("BDE".indexOf(message.type()) < 0 && !attempt(held::run)) {
                 skipping = true;
             }

@@ -107,17 +107,29 @@ class NotifierTest {
     @Test
     void aCoordinatorThatJoinsDuringTheCommitIsToldToo() {
         List<Node> third = new ArrayList<>();
-        first.send(
-                "late",
-                () -> {
-                    try {
-                        third.add(new Node());
-                    } catch (IOException e) {
-                        throw new UncheckedIOException(e);
-                    }
-                });
+        first.send("late", () -> third.add(newNode()));
 
         assertThat(third.getFirst().received()).containsExactly("late");
+    }
+
+    @Test
+    void andEndsItsListenersIfTheSenderThenDies() {
+        first.send(
+                "?",
+                () -> {
+                    Node third = newNode();
+                    first.member.crash();
+                    cluster.clock.pass(10);
+                    assertThat(third.endings).containsExactly(SqlState.ADMIN_SHUTDOWN);
+                });
+    }
+
+    private Node newNode() {
+        try {
+            return new Node();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Test

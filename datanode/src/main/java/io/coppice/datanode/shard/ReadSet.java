@@ -18,8 +18,6 @@ final class ReadSet {
     /// Above the limit only if one range for each index of each shard is too much already.
     private long coarsenAt;
 
-    private boolean exact = true;
-
     ReadSet(long maxBytes) {
         this.maxBytes = maxBytes;
         coarsenAt = maxBytes;
@@ -38,7 +36,6 @@ final class ReadSet {
 
     /// Starts with the shard that takes most, so that a few reads of one table stay exact beside many of another.
     private void coarsen() {
-        exact = false;
         List<List<ShardRead>> shrinking = new ArrayList<>(reads.values());
         while (bytes > maxBytes / 2 && !shrinking.isEmpty()) {
             long largest = Collections.max(Lists.map(shrinking, ReadSet::bytesOf));
@@ -78,10 +75,6 @@ final class ReadSet {
 
     synchronized boolean isEmpty() {
         return reads.isEmpty();
-    }
-
-    synchronized boolean isExact() {
-        return exact;
     }
 
     synchronized void copyTo(Map<Shard, List<ShardRead>> all) {

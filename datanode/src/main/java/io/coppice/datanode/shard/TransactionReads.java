@@ -39,7 +39,7 @@ public final class TransactionReads {
     public Map<Shard, List<ShardRead>> toValidate() {
         Map<Shard, List<ShardRead>> all = new HashMap<>();
         plain.copyTo(all);
-        if (undone || (removedOwnRow && guarded.isExact())) {
+        if (undone || removedOwnRow) {
             guarded.copyTo(all);
         }
         return all;

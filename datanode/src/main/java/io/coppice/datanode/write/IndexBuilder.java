@@ -2,6 +2,7 @@ package io.coppice.datanode.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.read.SnapshotView;
 import io.coppice.datanode.rows.IndexKeyEncoder;
@@ -13,6 +14,7 @@ import io.coppice.datanode.rows.ShardIndexes;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.shard.GroupAccess;
 import io.coppice.datanode.shard.Shard;
+import io.coppice.datanode.shard.ShardRead;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.IndexLookup;
 import io.coppice.engine.spill.DiskSpace;
@@ -31,6 +33,9 @@ public final class IndexBuilder {
 
     public static void build(GroupAccess access, TableLayout layout, Shard shard, long oid) {
         IndexLayout index = layout.btree(oid);
+        if (access.recordsReads()) {
+            access.noteGuardedRead(shard, ShardRead.ofScan(index.inputs(), RowCondition.ANY));
+        }
         try (SnapshotView view = SnapshotView.latest(access, shard)) {
             if (!index.isPlain()) {
                 computeKeys(access, view, index);

@@ -118,6 +118,20 @@ class NotificationsTest {
     }
 
     @Test
+    void aClientStillHearsAfterACopyThatFailed() throws Exception {
+        database.run("CREATE TABLE t (n int)");
+        try (RawClient client = RawClient.loggedIn(database)) {
+            client.send('Q', "LISTEN news").answers();
+            client.send('Q', "COPY t FROM STDIN").answers();
+            client.send('f', "given up").answers();
+            client.send('c').send('H');
+            database.run("SELECT pg_sleep(0.05); NOTIFY news");
+
+            assertThat(client.nextType()).isEqualTo('A');
+        }
+    }
+
+    @Test
     void aTransactionsNotificationsAreLimited() {
         assertFails(
                 "54000",

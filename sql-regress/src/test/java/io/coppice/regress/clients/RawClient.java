@@ -100,6 +100,11 @@ final class RawClient implements AutoCloseable {
         return answers.toString();
     }
 
+    /// Waits for a message that was not asked for, and reads only its type.
+    char nextType() throws IOException {
+        return (char) in.read();
+    }
+
     @Override
     public void close() throws IOException {
         socket.close();

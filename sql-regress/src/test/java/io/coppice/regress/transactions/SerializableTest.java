@@ -70,6 +70,28 @@ class SerializableTest {
         }
 
         @Test
+        void whatDdlReadsCountsToo() {
+            one.run(
+                    "CREATE TABLE report AS SELECT 1 AS id",
+                    "CREATE FUNCTION total() RETURNS numeric LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT sum(balance) FROM account); END'");
+            one.run(BEGIN, "ALTER TABLE report ADD total numeric DEFAULT total()");
+            assertThat(commitAfter(set(1, 7))).isEqualTo(FAILS);
+
+            one.run(BEGIN, "ALTER TABLE report ADD total numeric DEFAULT total()");
+            assertThat(commitAfter()).isEqualTo(COMMITS);
+        }
+
+        @ParameterizedTest
+        @ValueSource(strings = {"ADD CHECK (kind > 0)", "ADD UNIQUE (id, kind), ADD UNIQUE (kind)"})
+        void soDoesWhatItHasFoundBeforeItFailed(String action) {
+            createEntries();
+            one.run(BEGIN, "SAVEPOINT s");
+            assertThat(one.attempt("ALTER TABLE entry " + action)).startsWith("ERROR 23");
+            one.run("ROLLBACK TO s");
+            assertThat(commitAfter("DELETE FROM entry")).isEqualTo(FAILS);
+        }
+
+        @Test
         void ofTwoInAWriteSkewTheFirstCommitsAndTheOtherCanRunAgain() {
             one.run(BEGIN, ALL, set(1, 0));
             two.run(BEGIN, ALL, set(2, 0));
