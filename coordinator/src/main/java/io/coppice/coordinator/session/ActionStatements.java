@@ -3,8 +3,11 @@ package io.coppice.coordinator.session;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.KeyConversion;
+import io.coppice.catalog.print.Literals;
 import io.coppice.catalog.print.Naming;
 import io.coppice.coordinator.txn.ActionRunner;
+import io.coppice.coordinator.txn.TriggerScope;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
@@ -64,10 +67,12 @@ record ActionStatements(Session session, StatementContext outer, TriggerExecutor
                                             var _ = keys.stream().allMatch(sink::accept);
                                         }))));
         inner.triggers().queueWith(triggers);
+        TriggerScope.of(inner.scope()).postponeKeyChecks();
         if (!session.block().transaction().isolation().keepsSnapshot()) {
             inner.scope().editor().readLatest();
         }
-        Sourced<Statement> statement = Parser.parse(textOf(declared, deleted, single)).getFirst();
+        Sourced<Statement> statement =
+                Parser.parse(textOf(declared, deleted, single, types)).getFirst();
         PlannedStatement planned =
                 session.shared()
                         .planner
@@ -79,24 +84,31 @@ record ActionStatements(Session session, StatementContext outer, TriggerExecutor
         inner.dispatch(planned, arguments, false, inner::readSessionRows, _ -> true);
     }
 
-    private String textOf(Catalog.Reference declared, boolean deleted, boolean single) {
+    /// A referring column, converted as its key converts it.
+    private String comparable(Column column, SqlType referenced) {
+        String name = "child." + Keywords.quoteIfNeeded(column.name());
+        if (KeyConversion.isNeedless(column.type(), referenced)
+                || KeyConversion.narrowsToDate(column.type(), referenced)) {
+            return name;
+        }
+        Literals literals = new Literals(Naming.exact(outer.catalog()));
+        return name + "::" + literals.type(KeyConversion.targetFor(referenced));
+    }
+
+    private String textOf(
+            Catalog.Reference declared, boolean deleted, boolean single, List<SqlType> keyTypes) {
         Constraint.ForeignKey key = declared.key();
         List<Integer> ids = key.columns();
         IntFunction<String> column =
                 id -> Keywords.quoteIfNeeded(declared.child().column(id).name());
         IntFunction<String> value = place -> single ? "$" + (place + 1) : KEYS + ".k" + place;
         String table = Naming.exact(outer.catalog()).qualified(declared.child()) + " AS child";
-        String where =
-                " WHERE "
-                        + String.join(
-                                " AND ",
-                                Lists.generate(
-                                        ids.size(),
-                                        i ->
-                                                "child."
-                                                        + column.apply(ids.get(i))
-                                                        + " = "
-                                                        + value.apply(i)));
+        IntFunction<String> equality =
+                i ->
+                        comparable(declared.child().column(ids.get(i)), keyTypes.get(i))
+                                + " = "
+                                + value.apply(i);
+        String where = " WHERE " + String.join(" AND ", Lists.generate(ids.size(), equality));
         Constraint.Action action = deleted ? key.onDelete() : key.onUpdate();
         if (deleted && action == Constraint.Action.CASCADE) {
             return "DELETE FROM " + table + (single ? "" : " USING " + KEYS) + where;

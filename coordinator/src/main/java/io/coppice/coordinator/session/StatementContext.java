@@ -21,6 +21,7 @@ import io.coppice.coordinator.system.view.SystemCatalog;
 import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.coordinator.txn.Transaction;
 import io.coppice.coordinator.txn.TransactionSession;
+import io.coppice.coordinator.txn.TriggerScope;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -268,7 +269,10 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
         Settings.Snapshot before = settings().snapshot();
         try {
             settings().set("search_path", "pg_catalog, pg_temp", true);
-            runInside(new Identity(identity.session(), role, true), false, work::accept);
+            Identity owner = new Identity(identity.session(), role, true);
+            TriggerScope.of(scope())
+                    .deferredTriggers()
+                    .forbidDuring(() -> runInside(owner, false, work::accept));
         } finally {
             settings().restore(before);
         }

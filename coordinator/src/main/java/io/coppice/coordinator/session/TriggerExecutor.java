@@ -3,6 +3,7 @@ package io.coppice.coordinator.session;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Table;
@@ -16,11 +17,13 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
+import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchCodec;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.bind.StatementTrigger;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -54,6 +57,7 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
     private final Set<CallSite> passed = new HashSet<>();
     private final Map<Long, Table> owners = new HashMap<>();
     private final Map<Long, SqlType> rowTypes = new HashMap<>();
+    private final Map<Long, List<Integer>> columnIds = new HashMap<>();
     private final Map<Long, PartitionTriggers> partitions = new HashMap<>();
     private final Map<Long, WhenCondition> conditions = new HashMap<>();
     private AfterQueue queue;
@@ -244,6 +248,8 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
                             firing.event(),
                             identity.current().oid(),
                             type,
+                            columnIds.computeIfAbsent(
+                                    owner.oid(), _ -> Lists.map(owner.columns(), Column::id)),
                             encoded));
         } else {
             fire(eventOf(owner, trigger, firing.event(), rows[0], rows[1]), identity, null);
@@ -289,10 +295,24 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
                         table,
                         trigger,
                         firing.event(),
-                        PartitionTriggers.convert(rows[0], table),
-                        PartitionTriggers.convert(rows[1], table)),
+                        asRowOf(table, rows[0], firing),
+                        asRowOf(table, rows[1], firing)),
                 identity,
                 null);
+    }
+
+    /// A row that has waited, with the columns that its table has now.
+    private static @Nullable Object asRowOf(
+            Table table, @Nullable Object waited, DeferredTriggers.Firing firing) {
+        if (!(waited instanceof SqlRow row)) {
+            return null;
+        }
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Column column : table.columns()) {
+            int place = firing.columnIds().indexOf(column.id());
+            values.add(place < 0 ? null : row.values().get(place));
+        }
+        return table.sqlType().row(values);
     }
 
     /// @param lacksRows see [RunningTriggers]

@@ -59,8 +59,11 @@ final class ConstraintTriggers {
     }
 
     private Firing firingOf(ConstraintTrigger trigger, Handling handling) {
-        return new Firing(
-                trigger, defers(trigger) ? Timing.DEFER : Timing.IMMEDIATE, handling, statement);
+        boolean later =
+                defers(trigger)
+                        || (attempt.postponesKeyChecks()
+                                && trigger.kind() != ConstraintTrigger.Kind.UNIQUE);
+        return new Firing(trigger, later ? Timing.DEFER : Timing.IMMEDIATE, handling, statement);
     }
 
     private static Set<Long> changedBy(List<ShardMessages.Fired> answers) {

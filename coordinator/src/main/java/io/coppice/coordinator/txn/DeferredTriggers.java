@@ -15,10 +15,17 @@ public final class DeferredTriggers {
     private static final int BYTES_BESIDE_ROWS = 112;
 
     /// @param role the one that made the change
-    /// @param type that of the rows, from which the table may yet lose a column
+    /// @param type that of the rows
+    /// @param columnIds those of its fields, which may yet be renamed or dropped
     /// @param rows the old and the new one, encoded
     public record Firing(
-            long table, long trigger, Trigger.Event event, long role, SqlType type, byte[] rows) {}
+            long table,
+            long trigger,
+            Trigger.Event event,
+            long role,
+            SqlType type,
+            List<Integer> columnIds,
+            byte[] rows) {}
 
     /// @param bytes of this and all earlier ones
     record Pending(Firing firing, long bytes, @Nullable Pending earlier) {}
@@ -31,6 +38,18 @@ public final class DeferredTriggers {
 
     public boolean isEmpty() {
         return transaction.deferred().firings() == null;
+    }
+
+    /// Runs code of another role's, which must leave nothing to fire later in this session.
+    @SuppressWarnings("ReferenceEquality") // Each firing is a new link.
+    public void forbidDuring(Runnable work) {
+        Pending before = transaction.deferred().firings();
+        work.run();
+        if (transaction.deferred().firings() != before) {
+            throw SqlError.of(
+                    SqlState.INSUFFICIENT_PRIVILEGE,
+                    "cannot fire deferred trigger within security-restricted operation");
+        }
     }
 
     public boolean defers(Trigger trigger) {

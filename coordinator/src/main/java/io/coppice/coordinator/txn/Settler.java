@@ -142,7 +142,8 @@ final class Settler {
         List<WrittenTable> next = new ArrayList<>();
         triggers.fire(ConstraintTrigger.Kind.UNIQUE, written);
         Set<Long> changed = Set.of();
-        if (triggers.needStatements(written)) {
+        boolean asStatements = triggers.needStatements(written);
+        if (asStatements) {
             triggers.fireAsStatements(written, attempt.actionRunner());
         } else {
             changed = triggers.fire(ConstraintTrigger.Kind.PARENT, written);
@@ -154,6 +155,9 @@ final class Settler {
             add(next, child, withPartitions(child), true, true, assignedByActions(child));
         }
         triggers.fire(ConstraintTrigger.Kind.CHILD, written);
+        if (asStatements && !attempt.postponesKeyChecks()) {
+            triggers.fireDue();
+        }
         return next;
     }
 

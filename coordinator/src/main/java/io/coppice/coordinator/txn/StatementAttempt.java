@@ -63,6 +63,7 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
 
     private volatile boolean restartForbidden;
     private volatile boolean firesTriggers = true;
+    private volatile boolean postponesKeyChecks;
     private volatile ActionRunner actionRunner = ActionRunner.NONE;
 
     /// @param recheck null to take a new snapshot
@@ -356,6 +357,15 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
     @Override
     public void setActionRunner(ActionRunner runner) {
         actionRunner = runner;
+    }
+
+    @Override
+    public void postponeKeyChecks() {
+        postponesKeyChecks = true;
+    }
+
+    boolean postponesKeyChecks() {
+        return postponesKeyChecks;
     }
 
     ActionRunner actionRunner() {

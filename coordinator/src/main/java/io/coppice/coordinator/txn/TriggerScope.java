@@ -10,5 +10,8 @@ public interface TriggerScope {
     void setActionRunner(ActionRunner runner);
 
     /// The transaction's.
+    /// Says that the statement is a foreign key's action. Its checks wait until the other actions have run.
+    void postponeKeyChecks();
+
     DeferredTriggers deferredTriggers();
 }
