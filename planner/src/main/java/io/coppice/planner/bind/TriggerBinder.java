@@ -54,11 +54,6 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
     /// @param old empty for an INSERT
     /// @param values the new row's; empty for a DELETE
     Changed before(RelNode input, List<RexNode> old, List<RexNode> values) {
-        return before(input, old, values, false);
-    }
-
-    /// @param keepsSkipped whether a row that a trigger has skipped stays, with nulls, and only fires no more
-    Changed before(RelNode input, List<RexNode> old, List<RexNode> values, boolean keepsSkipped) {
         // A condition must not compute a volatile value again.
         RelNode rows = Rels.extend(input, values);
         List<RexNode> current = Rels.columns(rows).subList(Rels.width(input), Rels.width(rows));
@@ -66,17 +61,10 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
                 table.partitioning() == null
                         ? Lists.map(rowTriggers(true), List::of)
                         : List.of(rowTriggers(true));
-        RexNode passed = null;
         for (List<Trigger> triggers : calls) {
             RexNode fired = call(TriggerCalls.BEFORE, triggers, old, current, rowType());
-            rows =
-                    Rels.extend(
-                            rows, List.of(passed == null ? fired : Rex.nullUnless(passed, fired)));
-            if (keepsSkipped) {
-                passed = Rex.isNotNull(Rels.lastColumn(rows));
-            } else {
-                rows = Rels.filter(rows, Rex.isNotNull(Rels.lastColumn(rows)));
-            }
+            RelNode called = Rels.extend(rows, List.of(fired));
+            rows = Rels.filter(called, Rex.isNotNull(Rels.lastColumn(called)));
             current =
                     values.isEmpty() ? values : RowValues.fields(Rels.lastColumn(rows), rowType());
         }
