@@ -1,6 +1,5 @@
 package io.coppice.coordinator.dispatch;
 
-import org.apache.calcite.rel.core.Join;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.cluster.client.LeadershipErrors;

@@ -1,6 +1,5 @@
 package io.coppice.planner.bind;
 
-import java.lang.annotation.Target;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.CompositeType;
