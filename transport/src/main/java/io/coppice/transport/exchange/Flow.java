@@ -6,7 +6,10 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
 import io.coppice.transport.Address;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /// The way of one fragment's rows to the tasks that read them.
 ///
@@ -29,7 +32,11 @@ record Flow(
         int readingNodes = 0;
         boolean repeated = false;
         boolean hinted = false;
+        Set<PlanNode> above = Collections.newSetFromMap(new IdentityHashMap<>(4));
         for (Fragment fragment : schedule.fragments()) {
+            if (!addReaders(fragment.root(), source, above)) {
+                continue;
+            }
             for (PlanNode node : fragment.root().preorder()) {
                 if (reads(node, source)) {
                     readingNodes++;
@@ -37,8 +44,8 @@ record Flow(
                 }
                 repeated |=
                         node instanceof PlanNode.Recursion recursion
-                                && readsBelow(recursion.step(), source);
-                hinted |= sendsHints(node, source);
+                                && above.contains(recursion.step());
+                hinted |= sendsHints(node, above);
             }
         }
         boolean shared = source.routing() instanceof Routing.Broadcast && readers.size() > 1;
@@ -51,20 +58,33 @@ record Flow(
                 hinted && !retained);
     }
 
-    private static boolean sendsHints(PlanNode node, Fragment source) {
+    /// Adds the nodes that read the source, themselves or below, and returns whether this is one.
+    private static boolean addReaders(PlanNode node, Fragment source, Set<PlanNode> above) {
+        boolean found = reads(node, source);
+        for (PlanNode input : node.inputs()) {
+            found |= addReaders(input, source, above);
+        }
+        if (found) {
+            above.add(node);
+        }
+        return found;
+    }
+
+    private static boolean sendsHints(PlanNode node, Set<PlanNode> above) {
         return switch (node) {
             case PlanNode.Join join ->
                     !join.kind().needsUnmatchedProbeRows()
                             && !join.looksUp()
-                            && readsBelow(join.probe(), source);
+                            && above.contains(join.probe());
             case PlanNode.Limit limit ->
-                    limit.preorder().stream().anyMatch(part -> aggregatesRowsOf(part, source));
+                    above.contains(limit)
+                            && Lists.any(
+                                    limit.preorder(),
+                                    part ->
+                                            part instanceof PlanNode.Aggregate
+                                                    && above.contains(part));
             default -> false;
         };
-    }
-
-    private static boolean aggregatesRowsOf(PlanNode part, Fragment source) {
-        return part instanceof PlanNode.Aggregate && readsBelow(part, source);
     }
 
     int partitionOf(Schedule.Slot task) {
@@ -99,9 +119,5 @@ record Flow(
 
     private static boolean reads(PlanNode node, Fragment source) {
         return node instanceof PlanNode.Receive receive && receive.fragmentId() == source.id();
-    }
-
-    private static boolean readsBelow(PlanNode node, Fragment source) {
-        return Lists.any(node.preorder(), part -> reads(part, source));
     }
 }
