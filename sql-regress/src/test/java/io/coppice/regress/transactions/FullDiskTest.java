@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /// Every writer of files stops at the reserve, and nothing else does. The disk is a made-up one, on
 /// which only segments and what is derived from them take space.
 @Timeout(120)
+@Tag("cluster")
 class FullDiskTest {
     private static final long RESERVE_BYTES = 8 << 20;
     private static final long BOOKKEEPING_BYTES = 16 << 10;

@@ -14,12 +14,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// The index store holds derived data: whatever becomes of it, lookups and keys go by the rows.
 @Timeout(120)
+@Tag("cluster")
 class IndexStoreTest {
     private static final String LOAD =
             "INSERT INTO item SELECT n, md5(n::text) FROM generate_series(%d, %d) n";
