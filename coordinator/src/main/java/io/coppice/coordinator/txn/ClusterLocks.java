@@ -107,7 +107,7 @@ final class ClusterLocks {
         local.noteUnknownChanges();
     }
 
-    /// @param waiter null not to wait
+    /// @param waiter null not to wait. One that waits is never refused
     LockTable.Answer acquire(LockGrant grant, LockWaits.@Nullable Waiter waiter) {
         if (grant.isLocal()) {
             return local.acquire(grant, waiter);
@@ -134,6 +134,13 @@ final class ClusterLocks {
         do {
             for (Topology.Node node : holders) {
                 LockTable.Answer answer = acquireAt(node, grant, waiter);
+                // A coordinator drops a waiting request whose lease has ended, or whose twin has
+                // failed.
+                while (answer == LockTable.Answer.REFUSED && waiter != null) {
+                    cluster.freshTopology();
+                    requireLease(grant.lease());
+                    answer = acquireAt(node, grant, waiter);
+                }
                 if (answer == LockTable.Answer.REFUSED) {
                     return answer;
                 }

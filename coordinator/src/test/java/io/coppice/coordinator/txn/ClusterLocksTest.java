@@ -4,10 +4,13 @@ import static io.coppice.coordinator.txn.ScriptedCluster.assertFails;
 import static io.coppice.coordinator.txn.TableLock.ACCESS_EXCLUSIVE;
 import static io.coppice.coordinator.txn.TableLock.ACCESS_SHARE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.cluster.lease.CoordinatorLease;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.coordinator.txn.ScriptedCluster.Member;
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import java.io.IOException;
@@ -106,24 +109,57 @@ class ClusterLocksTest {
 
     @Test
     void aLockThatIsAwaitedAlsoWaitsForACoordinatorThatJoinsMeanwhile() throws IOException {
-        LockGrant reader = second.grant(2, TABLE, ACCESS_SHARE);
-        second.locks.acquire(reader, null);
         LockGrant wanted = first.grant(1, TABLE, ACCESS_EXCLUSIVE);
-        LockWaits.Waiter waiter = new LockWaits.Waiter(1, 0, new Cancellation());
-        CompletableFuture<LockTable.Answer> answer =
-                CompletableFuture.supplyAsync(
-                        () -> first.locks.acquire(wanted, waiter), Thread::startVirtualThread);
-        awaitQueued(wanted, second, answer);
+        CompletableFuture<LockTable.Answer> answer = awaitBehindReader(wanted);
 
         Member third = cluster.addCoordinator();
         LockGrant lateReader = third.grant(3, TABLE, ACCESS_SHARE);
         assertThat(third.locks.acquire(lateReader, null)).isEqualTo(LockTable.Answer.GRANTED);
-        second.locks.release(List.of(reader));
+        releaseAllBut(wanted);
         awaitQueued(wanted, third, answer);
 
         third.locks.release(List.of(lateReader));
         assertThat(answer.join()).isEqualTo(LockTable.Answer.GRANTED_AFTER_WAITING);
         assertThat(third.tryLock(3, TABLE, ACCESS_SHARE)).isFalse();
+    }
+
+    @Test
+    void aWaiterWhoseLeaseEndsFailsAndIsNotMerelyRefused() {
+        CompletableFuture<LockTable.Answer> answer =
+                awaitBehindReader(first.grant(1, TABLE, ACCESS_EXCLUSIVE));
+
+        first.standsStill = true;
+        clock.pass(10);
+        assertThatThrownBy(answer::join)
+                .cause()
+                .isInstanceOfSatisfying(
+                        SqlError.class,
+                        error -> assertThat(error.state()).isEqualTo(SqlState.ADMIN_SHUTDOWN));
+    }
+
+    @Test
+    void aWaiterWhoseRequestIsDroppedAsksAgain() {
+        LockGrant wanted = first.grant(1, TABLE, ACCESS_EXCLUSIVE);
+        CompletableFuture<LockTable.Answer> answer = awaitBehindReader(wanted);
+
+        second.locks.local().release(wanted);
+        awaitQueued(wanted, second, answer);
+        releaseAllBut(wanted);
+        assertThat(answer.join()).isEqualTo(LockTable.Answer.GRANTED_AFTER_WAITING);
+    }
+
+    private CompletableFuture<LockTable.Answer> awaitBehindReader(LockGrant wanted) {
+        assertThat(second.tryLock(2, TABLE, ACCESS_SHARE)).isTrue();
+        LockWaits.Waiter waiter = new LockWaits.Waiter(1, 0, new Cancellation());
+        CompletableFuture<LockTable.Answer> answer =
+                CompletableFuture.supplyAsync(
+                        () -> first.locks.acquire(wanted, waiter), Thread::startVirtualThread);
+        awaitQueued(wanted, second, answer);
+        return answer;
+    }
+
+    private void releaseAllBut(LockGrant wanted) {
+        second.locks.release(Lists.except(second.locks.local().grants(), List.of(wanted)));
     }
 
     private static void awaitQueued(LockGrant grant, Member at, CompletableFuture<?> answer) {
