@@ -403,7 +403,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that spend minutes waiting for elections, repairs and shard moves. -->
+    <!-- Adds the slow tests, such as those that wait for elections, repairs and shard moves. -->
     <profile>
       <id>cluster</id>
       <properties>

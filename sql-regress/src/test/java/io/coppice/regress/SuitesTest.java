@@ -11,6 +11,7 @@ import java.util.Properties;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +30,7 @@ class SuitesTest {
     }
 
     @TestFactory
+    @Tag("cluster")
     Stream<DynamicNode> remote() throws Exception {
         return suitesOn(Layout.REMOTE);
     }

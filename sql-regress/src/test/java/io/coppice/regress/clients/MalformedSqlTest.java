@@ -15,12 +15,14 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /// The suites' statements, damaged at random, are run or refused in SQL's terms.
 /// `-Dmutants=N` and `-Dseed=N` search further.
+@Tag("cluster")
 class MalformedSqlTest {
     private static final int MUTANTS = Integer.getInteger("mutants", 1);
     private static final Pattern TOKEN =

@@ -25,12 +25,14 @@ import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Only those with a certificate of the cluster's authority can talk to its nodes.
 @Timeout(300)
+@Tag("cluster")
 class CertificatesTest {
     @TempDir Path folder;
 

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.regress.transactions.Client;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// A password and a node whose ports trust anyone do not meet, unless the operator has said so.
 @Timeout(180)
+@Tag("cluster")
 class UnguardedNodeTest {
     private static final String SET_PASSWORD = "ALTER ROLE coppice PASSWORD 'a phrase'";
 

@@ -9,10 +9,12 @@ import java.util.Random;
 import java.util.function.Predicate;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.Tag;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
 
 /// A switch may change a query's speed, and never its rows.
+@Tag("cluster")
 class SwitchesTest {
     private static final List<String> SWITCHES =
             List.of(

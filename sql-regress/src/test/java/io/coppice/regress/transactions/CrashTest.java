@@ -18,6 +18,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,7 @@ import org.postgresql.PGConnection;
 
 /// Transfers, reads and loads run together while the server is killed at random moments.
 @Timeout(value = 20, unit = TimeUnit.MINUTES)
+@Tag("cluster")
 class CrashTest {
     private static final int KILLS = Integer.getInteger("coppice.kills", 3);
     private static final int ACCOUNTS = 20;

@@ -20,8 +20,10 @@ import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.Tag;
 
 /// Random writes, savepoints, flushes, merges and restarts, against a map.
+@Tag("cluster")
 class ModelTest {
     private static final int STEPS = 100;
     private static final int KEYS = 60_000;

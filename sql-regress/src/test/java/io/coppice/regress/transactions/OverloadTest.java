@@ -8,12 +8,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Writers that together bring many times the heap are slowed, and none fails.
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
+@Tag("cluster")
 class OverloadTest {
     private static final int WRITERS = 4;
     private static final int ROWS = 120_000;
