@@ -3,6 +3,7 @@ package io.coppice.consensus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -15,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 /// lock of a server that may be waiting for that thread to end.
 final class ProposalBatcher {
     static final int FULL_BYTES = 256 << 10;
+    private static final int MAX_PENDING_BYTES = 32 << 20;
+    private static final int ENTRY_OVERHEAD_BYTES = 8 << 10;
 
     private final Function<List<Proposal>, CompletableFuture<?>> log;
+    private final Semaphore pendingBytes = new Semaphore(MAX_PENDING_BYTES, true);
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
     private @Nullable List<Proposal> gathering;
@@ -77,6 +81,8 @@ final class ProposalBatcher {
 
     @SuppressWarnings("FutureReturnValueIgnored") // Every outcome is passed on to the proposals.
     private void send(List<Proposal> batch) {
+        int charge = ENTRY_OVERHEAD_BYTES + bytesOf(batch);
+        pendingBytes.acquireUninterruptibly(charge);
         CompletableFuture<?> outcome;
         try {
             outcome = log.apply(batch);
@@ -84,11 +90,18 @@ final class ProposalBatcher {
             outcome = CompletableFuture.failedFuture(e);
         }
         advance(() -> sent++);
-        outcome.whenComplete(
-                (_, failure) -> {
-                    advance(() -> ended++);
-                    failUnanswered(batch, failure);
-                });
+        // Ratis never replies for an entry that is applied just as its leader steps down.
+        CompletableFuture.anyOf(outcome, batch.getLast().result())
+                .whenComplete(
+                        (_, failure) -> {
+                            pendingBytes.release(charge);
+                            advance(() -> ended++);
+                            failUnanswered(batch, failure);
+                        });
+    }
+
+    private static int bytesOf(List<Proposal> batch) {
+        return batch.stream().mapToInt(proposal -> proposal.encoded().length).sum();
     }
 
     private void advance(Runnable count) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -27,8 +26,6 @@ public final class Replica<C> {
     /// Ratis deposes a leader whose entry exceeds 4 MB. Bulk data goes in pieces well below this.
     public static final int MAX_ENTRY_BYTES = 3 << 20;
 
-    private static final int MAX_PENDING_BYTES = 32 << 20;
-    private static final int ENTRY_OVERHEAD_BYTES = 8 << 10;
     private static final long SNAPSHOT_AFTER_BYTES = 64 << 20;
     private static final long MOST_BYTES_KEPT_FOR_FOLLOWER = 4L << 30;
     private static final Duration SNAPSHOT_AFTER_TIME = Duration.ofSeconds(30);
@@ -41,7 +38,6 @@ public final class Replica<C> {
     private final Membership membership;
     private final ClientId client = ClientId.randomId();
     private final AtomicLong calls = new AtomicLong();
-    private final Semaphore pendingBytes = new Semaphore(MAX_PENDING_BYTES, true);
     private final ProposalBatcher batcher = new ProposalBatcher(this::append);
 
     /// Null unless commands go to the [LocalLog].
@@ -179,24 +175,20 @@ public final class Replica<C> {
         return CompletableFuture.completedFuture(null);
     }
 
-    private CompletableFuture<?> append(List<Proposal> proposals) {
-        ProposedEntry entry = ProposedEntry.of(proposals);
+    private CompletableFuture<Void> append(List<Proposal> proposals) {
         RaftClientRequest request =
                 RaftClientRequest.newBuilder()
                         .setClientId(client)
                         .setServerId(division.getId())
                         .setGroupId(adapter.getGroupId())
                         .setCallId(calls.incrementAndGet())
-                        .setMessage(entry)
+                        .setMessage(ProposedEntry.of(proposals))
                         .setType(RaftClientRequest.writeRequestType())
                         .build();
-        int charge = entry.content().size() + ENTRY_OVERHEAD_BYTES;
-        pendingBytes.acquireUninterruptibly(charge);
         return send(request)
-                .whenComplete(
-                        (reply, _) -> {
-                            pendingBytes.release(charge);
-                            if (reply != null && !reply.isSuccess()) {
+                .thenAccept(
+                        reply -> {
+                            if (!reply.isSuccess()) {
                                 throw new CompletionException(reply.getException());
                             }
                         });
@@ -254,9 +246,10 @@ public final class Replica<C> {
     }
 
     /// Ratis takes a snapshot when it stops, but only if its own log has grown since the last.
+    /// This waits for Ratis's own reply, which follows the proposal's: to stop between the two is an error there.
     void prepareToStop() {
         if (localBatcher != null && adapter.bytesSinceSnapshot() > 0 && seemsToLead()) {
-            proposeEmpty().exceptionally(_ -> false).join();
+            append(List.of(Proposal.empty())).exceptionally(_ -> null).join();
         }
     }
 

@@ -54,6 +54,18 @@ class ProposalBatcherTest {
     }
 
     @Test
+    void anAnsweredEntryHoldsNothingBackThoughTheLogNeverReplies() throws InterruptedException {
+        Proposal first = add(1);
+        Proposal next = open(1);
+
+        first.result().complete(true);
+
+        assertThat(log.take().proposals()).containsExactly(first);
+        await(() -> !log.isEmpty());
+        assertThat(log.take().proposals()).containsExactly(next);
+    }
+
+    @Test
     void fullEntriesDoNotWaitAndOvertakeNothing() throws InterruptedException {
         Proposal first = add(1);
         Proposal small = open(1);
