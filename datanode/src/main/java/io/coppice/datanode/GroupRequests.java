@@ -128,6 +128,9 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 CommitMessages.Finish.class,
                 request -> groups.get(request.group()).finish(request.decisions()));
         obey(
+                CommitMessages.Fence.class,
+                request -> groups.get(request.group()).fence(request.transaction()));
+        obey(
                 CommitMessages.Abandon.class,
                 request -> groups.get(request.group()).state().abandon(request.transaction()));
     }

@@ -96,6 +96,16 @@ class CommitRecoveryTest {
     }
 
     @Test
+    void aCommitThatArrivesAfterItsFenceIsRefused() {
+        long id = freshId();
+        Rig.Work work = rig.begin().insert(1, LongStream.of(id));
+        work.fence(1);
+
+        assertThatThrownBy(() -> work.commitAlone(1)).isInstanceOf(SqlError.class);
+        assertThat(rig.read(1)).doesNotContain(id);
+    }
+
+    @Test
     void aScanWaitsForACommitOnlyIfItMayWantItsRows() {
         long id = freshId();
         Rig.Work work = rig.begin().insert(1, LongStream.of(id)).insert(2, LongStream.of(id));

@@ -444,6 +444,10 @@ final class Rig implements AutoCloseable {
             client.call(group, new CommitMessages.CommitAlone(group, id, 0));
         }
 
+        void fence(int group) {
+            client.callAgainIfLost(group, new CommitMessages.Fence(group, id));
+        }
+
         void prepare(int group) {
             client.call(group, new CommitMessages.Prepare(group, participants()));
         }

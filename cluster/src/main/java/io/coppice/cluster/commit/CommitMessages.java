@@ -49,6 +49,10 @@ public final class CommitMessages {
     /// Drops a transaction that has not begun to commit.
     public record Abandon(int group, TransactionId transaction) implements Request<Done> {}
 
+    /// Follows a [CommitAlone] whose answer was lost. Once the leader has answered, the transaction has been
+    /// applied or never will be.
+    public record Fence(int group, TransactionId transaction) implements Request<Done> {}
+
     /// Asks a coordinator which of its transactions it is still working on.
     public record StillRunning(List<TransactionId> transactions) implements Request<Running> {}
 

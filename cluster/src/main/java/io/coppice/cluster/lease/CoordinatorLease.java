@@ -126,8 +126,17 @@ public final class CoordinatorLease {
 
     /// Spares the other coordinators the wait for its end.
     public void release() {
+        if (hasPeers()) {
+            revoke();
+        } else {
+            held.set(NONE);
+        }
+    }
+
+    /// Ends it now, so that no commit under it gets a timestamp.
+    public void revoke() {
         long number = requireNonNull(held.getAndSet(NONE)).number();
-        if (number != 0 && hasPeers()) {
+        if (number != 0) {
             cluster.change(new TopologyChange.RevokeLease(cluster.node(), number));
         }
     }

@@ -83,7 +83,9 @@ final class ClientTransaction implements Transaction {
         this.id = id;
         this.isolation = isolation;
         this.readOnly = readOnly;
-        participants = new Participants(node.cluster().client(), node.catalogLease(), id);
+        participants =
+                new Participants(
+                        node.cluster().client(), node.catalogLease(), node.locks().lease(), id);
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.coppice.cluster.commit.Decision;
 import io.coppice.cluster.commit.Outcome;
 import io.coppice.cluster.commit.ReadCheck;
 import io.coppice.cluster.commit.TransactionId;
+import io.coppice.cluster.lease.CoordinatorLease;
 import io.coppice.cluster.recovery.CommitRecovery;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.collect.Lists;
@@ -46,15 +47,21 @@ final class Participants {
 
     private final ClusterClient client;
     private final CatalogLease catalogLease;
+    private final CoordinatorLease lockLease;
     private final TransactionId id;
     private volatile SortedMap<Integer, Address> leaders = Collections.emptySortedMap();
 
     /// The groups in which a serializable transaction has only read. They log nothing for it.
     private volatile Map<Integer, Address> readers = Map.of();
 
-    Participants(ClusterClient client, CatalogLease catalogLease, TransactionId id) {
+    Participants(
+            ClusterClient client,
+            CatalogLease catalogLease,
+            CoordinatorLease lockLease,
+            TransactionId id) {
         this.client = client;
         this.catalogLease = catalogLease;
+        this.lockLease = lockLease;
         this.id = id;
     }
 
@@ -206,7 +213,26 @@ final class Participants {
                                 ? new CommitMessages.CommitAlone(group, id, lease)
                                 : new CommitMessages.CommitValidated(group, check, lease, readers));
             } catch (SqlError e) {
-                throw ClusterClient.mayHaveBeenCarriedOut(e) ? unknown(e.getMessage()) : e;
+                if (!ClusterClient.mayHaveBeenCarriedOut(e)) {
+                    throw e;
+                }
+                fence(group, lease);
+                throw unknown(e.getMessage());
+            }
+        }
+    }
+
+    /// A commit that is still on its way must not land after its client has looked for it, or another session has
+    /// taken over its locks. If no leader can stop it, the end of its lease does.
+    private void fence(int group, long lease) {
+        try {
+            client.callAgainIfLost(group, new CommitMessages.Fence(group, id));
+        } catch (SqlError e) {
+            if (lease != 0 && lockLease.number() == lease) {
+                LOG.warn(
+                        "Giving up this coordinator's lease to stop a commit in doubt: {}",
+                        e.getMessage());
+                attempt(lockLease::revoke);
             }
         }
     }

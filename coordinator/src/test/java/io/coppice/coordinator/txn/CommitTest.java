@@ -35,7 +35,7 @@ class CommitTest {
         first.client.freshTopology();
         id = new TransactionId(first.client.node(), 1, 1);
         first.running.add(id);
-        transaction = new Participants(first.client, first.catalogLease, id);
+        transaction = new Participants(first.client, first.catalogLease, first.lease(), id);
         transaction.join(decider.group());
     }
 
@@ -85,7 +85,38 @@ class CommitTest {
     void aLostAnswerFromTheOnlyGroupLeavesTheOutcomeUnknown() {
         decider.after(CommitMessages.CommitAlone.class, CommitTest::breakConnection);
         assertFails(SqlState.TRANSACTION_RESOLUTION_UNKNOWN, this::commit);
-        assertThat(decider.heard).containsExactly("Join", "CommitAlone");
+        assertThat(decider.heard).containsExactly("Join", "CommitAlone", "Fence");
+    }
+
+    @Test
+    void aCommitThatWasHeldUpCannotLandAfterItsError() {
+        long lease = first.lease().require();
+        decider.before(CommitMessages.CommitAlone.class, CommitTest::breakConnection);
+        assertFails(SqlState.TRANSACTION_RESOLUTION_UNKNOWN, this::commit);
+
+        assertFails(SqlState.NOT_LEADER, () -> deliverCommit(lease));
+        assertThat(decider.ended.get(id).committed()).isFalse();
+        assertThat(first.lease().number()).isEqualTo(lease);
+    }
+
+    @Test
+    void norCanItIfItsLeaderStaysOutOfReach() {
+        long lease = first.lease().require();
+        decider.before(CommitMessages.CommitAlone.class, CommitTest::breakConnection);
+        decider.before(CommitMessages.Fence.class, this::breakEveryFence);
+        assertFails(SqlState.TRANSACTION_RESOLUTION_UNKNOWN, this::commit);
+
+        assertFails(SqlState.SERIALIZATION_FAILURE, () -> deliverCommit(lease));
+        assertThat(decider.ended).isEmpty();
+    }
+
+    private void breakEveryFence() {
+        decider.before(CommitMessages.Fence.class, this::breakEveryFence);
+        breakConnection();
+    }
+
+    private void deliverCommit(long lease) {
+        decider.commitAlone(new CommitMessages.CommitAlone(decider.group(), id, lease));
     }
 
     @Test

@@ -40,7 +40,7 @@ class RecoveryScriptTest {
         first.client.freshTopology();
         id = new TransactionId(first.client.node(), 1, 1);
         first.running.add(id);
-        transaction = new Participants(first.client, first.catalogLease, id);
+        transaction = new Participants(first.client, first.catalogLease, first.lease(), id);
         transaction.join(decider.group());
         transaction.join(follower.group());
         clock.eachRound(decider::recover);

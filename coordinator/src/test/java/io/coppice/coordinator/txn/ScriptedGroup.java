@@ -47,6 +47,7 @@ final class ScriptedGroup implements CommitRecovery.Participant {
         client.transport().handle(ClusterClient.AreYouLeader.class, _ -> Done.DONE);
         accept(ShardMessages.Join.class, request -> open.add(request.transaction()));
         accept(CommitMessages.Abandon.class, request -> abandon(request.transaction()));
+        accept(CommitMessages.Fence.class, request -> abandon(request.transaction()));
         accept(CommitMessages.CommitAlone.class, this::commitAlone);
         accept(CommitMessages.Prepare.class, request -> prepare(request.participants()));
         accept(CommitMessages.Finish.class, request -> request.decisions().forEach(this::finish));
@@ -90,7 +91,7 @@ final class ScriptedGroup implements CommitRecovery.Participant {
                         });
     }
 
-    private void commitAlone(CommitMessages.CommitAlone request) {
+    void commitAlone(CommitMessages.CommitAlone request) {
         TransactionId transaction = request.transaction();
         leaveOpen(transaction);
         ended.put(

@@ -227,6 +227,16 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         }
     }
 
+    /// See [CommitMessages.Fence].
+    public void fence(TransactionId id) {
+        state.abandon(id);
+        OpenTransaction committing = state.findOpen(id);
+        if (committing != null) {
+            committing.ended().join();
+        }
+        serve();
+    }
+
     public void prepare(CommitParticipants participants) {
         OpenTransaction transaction = state.require(participants.transaction(), serve());
         try {
