@@ -181,6 +181,11 @@
         <version>79.1</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.lucene</groupId>
+        <artifactId>lucene-analysis-common</artifactId>
+        <version>10.3.2</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.ratis</groupId>
         <artifactId>ratis-server</artifactId>
         <version>${ratis.version}</version>

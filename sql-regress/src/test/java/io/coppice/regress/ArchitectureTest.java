@@ -41,6 +41,8 @@ class ArchitectureTest {
                 "io.coppice.transport",
                 "io.coppice.coordinator.wire",
                 "io.coppice.coordinator.copy");
+        confine("org.apache.lucene..", "io.coppice.engine.textsearch");
+        confine("org.tartarus..", "io.coppice.engine.textsearch");
         confine("org.apache.arrow..", "io.coppice.coordinator.copy");
     }
 

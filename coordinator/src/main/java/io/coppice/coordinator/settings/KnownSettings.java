@@ -2,6 +2,7 @@ package io.coppice.coordinator.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.textsearch.TextSearchFunctions;
 import io.coppice.engine.types.DateStyle;
 import java.util.List;
 import java.util.Locale;
@@ -148,6 +149,11 @@ public final class KnownSettings {
                             "Under replica, writes set off no foreign key and no deferrable key. Only a superuser may set it."),
                     only("lc_messages", "The language of messages.", "C"),
                     only("default_tablespace", "There are no tablespaces.", ""),
+                    of(
+                            TextSearchFunctions.SETTING,
+                            new SettingDomain.SearchConfig(),
+                            TextSearchFunctions.INITIAL_CONFIG,
+                            "The configuration of text search where a call names none."),
                     flag(
                             "default_transaction_deferrable",
                             false,

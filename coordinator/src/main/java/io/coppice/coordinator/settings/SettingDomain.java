@@ -6,6 +6,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.DateStyle;
 import io.coppice.engine.types.DateTimeWriter;
 import io.coppice.engine.types.TextFormat;
+import io.coppice.engine.types.TextSearchConfig;
 import io.coppice.engine.types.TimeZones;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -37,7 +38,7 @@ public sealed interface SettingDomain {
             case Real _ -> "real";
             case Choice _ -> "enum";
             case AtStart(SettingDomain allowed) -> allowed.typeName();
-            case Fixed _, Text _, Names _, Zone _, Dates _ -> "string";
+            case Fixed _, Text _, Names _, Zone _, Dates _, SearchConfig _ -> "string";
         };
     }
 
@@ -64,6 +65,17 @@ public sealed interface SettingDomain {
                 throw invalid(setting, value);
             }
             return Long.toString(within(setting, Long.parseLong(value.strip()), min, max));
+        }
+    }
+
+    record SearchConfig() implements SettingDomain {
+        @Override
+        public String normalize(String setting, String value) {
+            try {
+                return "pg_catalog." + TextSearchConfig.named(value).sqlName();
+            } catch (SqlError _) {
+                throw invalid(setting, value);
+            }
         }
     }
 

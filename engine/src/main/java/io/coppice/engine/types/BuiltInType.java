@@ -20,6 +20,9 @@ abstract sealed class BuiltInType extends SqlType
                 UuidType,
                 NetworkType,
                 JsonType,
+                TsVectorType,
+                TsQueryType,
+                RegconfigType,
                 RecordType,
                 PolymorphicType {
     BuiltInType(TypeKind kind) {

@@ -99,6 +99,9 @@ public abstract sealed class SqlType
             case UUID -> new UuidType();
             case INET, CIDR -> new NetworkType(kind);
             case JSON, JSONB, JSONPATH -> new JsonType(kind);
+            case TSVECTOR -> new TsVectorType();
+            case TSQUERY -> new TsQueryType();
+            case REGCONFIG -> new RegconfigType();
             case RECORD -> new RecordType();
             case ANY, ANYELEMENT, ANYNONARRAY, ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ENUM, ARRAY ->
                     new PolymorphicType(kind);

@@ -58,6 +58,10 @@ public enum TypeKind {
     /// JSON text, kept as it was written.
     JSON(114, 199, "json", -1, Representation.BYTES, TypeCategory.OTHER),
     JSONB(3802, 3807, "jsonb", -1, Representation.OBJECT, TypeCategory.OTHER, "variant"),
+    /// The bytes of a [TsVector].
+    TSVECTOR(3614, 3643, "tsvector", -1, Representation.BYTES, TypeCategory.OTHER),
+    TSQUERY(3615, 3645, "tsquery", -1, Representation.OBJECT, TypeCategory.OTHER),
+    REGCONFIG(3734, 3735, "regconfig", 4, Representation.INTEGER, TypeCategory.NUMBER),
     /// A label of [SqlType#enumType], which has an oid of its own.
     ENUM(3500, 0, "anyenum", 4, Representation.OBJECT, TypeCategory.ENUM),
     RECORD(2249, 2287, "record", -1, Representation.OBJECT, TypeCategory.COMPOSITE),

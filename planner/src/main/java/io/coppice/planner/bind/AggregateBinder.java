@@ -105,7 +105,8 @@ record AggregateBinder(BindContext binding) {
     private @Nullable RexNode pick(String name, RexNode argument, Options options) {
         boolean ordered =
                 switch (Rex.type(argument).kind()) {
-                    case BOOL, JSON, JSONB, JSONPATH, REFCURSOR, UUID, VOID -> false;
+                    case BOOL, JSON, JSONB, JSONPATH, TSVECTOR, TSQUERY, REFCURSOR, UUID, VOID ->
+                            false;
                     default -> true;
                 };
         boolean widens =

@@ -33,7 +33,7 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     private static final Pattern MISSING_TYPE =
             Pattern.compile(
                     "money|macaddr8?|(var)?bit|xml|point|line|lseg|box|path|polygon"
-                            + "|circle|tsvector|tsquery|(int4|int8|num|ts|tstz|date)range|pg_lsn");
+                            + "|circle|(int4|int8|num|ts|tstz|date)range|pg_lsn");
 
     public NameResolver(PlanningContext context) {
         this(context, _ -> {});

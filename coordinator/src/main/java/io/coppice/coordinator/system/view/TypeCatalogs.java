@@ -79,6 +79,7 @@ public final class TypeCatalogs {
                     REGPROC,
                     REGPROCEDURE,
                     REGNAMESPACE,
+                    REGCONFIG,
                     REGROLE ->
                     'N';
             case TEXT, VARCHAR, BPCHAR, NAME -> 'S';
@@ -86,7 +87,7 @@ public final class TypeCatalogs {
             case INTERVAL -> 'T';
             case INET, CIDR -> 'I';
             case BIT, VARBIT -> 'V';
-            case BYTEA, UUID, JSON, JSONB, JSONPATH, REFCURSOR, XID8 -> 'U';
+            case BYTEA, UUID, JSON, JSONB, JSONPATH, TSVECTOR, TSQUERY, REFCURSOR, XID8 -> 'U';
             case ENUM -> 'E';
             case ARRAY -> 'A';
             case CHAR -> 'Z';

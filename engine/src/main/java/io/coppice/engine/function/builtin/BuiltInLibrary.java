@@ -4,6 +4,7 @@ import io.coppice.engine.function.AggregateFolds;
 import io.coppice.engine.function.FunctionLibrary;
 import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.function.TriggerCalls;
+import io.coppice.engine.textsearch.TextSearchFunctions;
 import java.util.List;
 
 /// The functions that every node has.
@@ -34,6 +35,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 JsonPathFunctions.class,
                 ZonedTimeFunctions.class,
                 NetworkFunctions.class,
+                TextSearchFunctions.class,
                 RegexFunctions.class,
                 BinaryFunctions.class,
                 ByteaFunctions.class,

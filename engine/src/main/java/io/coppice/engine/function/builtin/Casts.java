@@ -39,12 +39,16 @@ public final class Casts {
     @SqlCast(
             value = "oid, regclass, regtype, regproc, regprocedure, regnamespace, regrole -> int8",
             context = ASSIGNMENT)
+    @SqlCast("regconfig -> oid")
+    @SqlCast("oid -> regconfig")
+    @SqlCast(value = "regconfig -> int8", context = ASSIGNMENT)
     public static long widen(long value) {
         return value;
     }
 
     @SqlCast(
             "int2, int4, int8 -> oid, regclass, regtype, regproc, regprocedure, regnamespace, regrole")
+    @SqlCast("int2, int4, int8 -> regconfig")
     public static long toOid(long value) {
         return value < 0
                 ? Integer.toUnsignedLong((int) toInt4(value))
@@ -54,6 +58,7 @@ public final class Casts {
     @SqlCast(
             value = "oid, regclass, regtype, regproc, regprocedure, regnamespace, regrole -> int4",
             context = ASSIGNMENT)
+    @SqlCast(value = "regconfig -> int4", context = ASSIGNMENT)
     public static long oidToInt4(long value) {
         return (int) value;
     }
