@@ -187,7 +187,10 @@ final class LiteralFinder {
     }
 
     private static boolean isPlain(Expression.Call call) {
-        return call.over() == null && call.aggregation().equals(Expression.Aggregation.NONE);
+        // pg_typeof tells a literal from a value.
+        return !call.name().name().equals("pg_typeof")
+                && call.over() == null
+                && call.aggregation().equals(Expression.Aggregation.NONE);
     }
 
     private static boolean isValue(Literal literal) {

@@ -147,10 +147,16 @@ record CopyStatements(Session session) {
     private Utility.CopyOut withoutGeneratedColumns(Utility.CopyOut copy, List<Name> named) {
         Query.Select select = (Query.Select) ((Query) copy.query().node()).body();
         QualifiedName name = ((FromItem.Table) select.from().getFirst()).name();
-        if (!(new ObjectNames(session.outsideStatement()::planning).relation(name)
-                        instanceof Table table)
-                || columns(table, named).equals(table.columns())
-                || !named.isEmpty()) {
+        Relation relation = new ObjectNames(session.outsideStatement()::planning).relation(name);
+        if (!(relation instanceof Table table)) {
+            throw SqlError.of(
+                            SqlState.WRONG_OBJECT_TYPE,
+                            "cannot copy from %s \"%s\"",
+                            relation.noun(),
+                            relation.name())
+                    .hint("Try the COPY (SELECT ...) TO variant.");
+        }
+        if (columns(table, named).equals(table.columns()) || !named.isEmpty()) {
             return copy;
         }
         String list =

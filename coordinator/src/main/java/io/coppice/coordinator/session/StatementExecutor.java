@@ -237,14 +237,20 @@ final class StatementExecutor {
     }
 
     private String reindex(Utility.Reindex statement) {
-        Function<StatementContext, String> rebuild =
-                context ->
-                        new ReindexCommand(new DdlContext(context.scope(), context)).run(statement);
-        Supplier<String> work =
-                () -> StatementContext.execute(session, session.cancellation(), rebuild);
         boolean ofOneTable =
                 statement.extent() == Utility.Reindex.Extent.INDEX
                         || statement.extent() == Utility.Reindex.Extent.TABLE;
+        Function<StatementContext, String> rebuild =
+                context -> {
+                    ReindexCommand command =
+                            new ReindexCommand(new DdlContext(context.scope(), context));
+                    if (ofOneTable && command.isOfPartitioned(statement)) {
+                        session.block().refuseBlock("REINDEX " + statement.extent());
+                    }
+                    return command.run(statement);
+                };
+        Supplier<String> work =
+                () -> StatementContext.execute(session, session.cancellation(), rebuild);
         return ofOneTable && !statement.concurrently()
                 ? work.get()
                 : alone(

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 
 /// Reads ISO 8601's durations: `P1Y2M3DT4H5M6S`, `P0001-02-03T04:05:06` and `P00010203T040506`.
 final class IsoIntervalReader {
+    private static final int DOUBLE_DIGITS = 15;
     private static final String NUMBER =
             "(-?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30})(?:[eE][+-]?\\d{1,3})?)";
     private static final Pattern LABELLED = Pattern.compile("\\G" + NUMBER + "([A-Z])");
@@ -59,7 +60,7 @@ final class IsoIntervalReader {
         Matcher places = half.packed().matcher(text);
         if (places.matches() || places.usePattern(half.separated()).matches()) {
             for (int place = 0; place < 3 && places.group(place + 1) != null; place++) {
-                sum.add(half.places().get(place), new BigDecimal(places.group(place + 1)));
+                sum.add(half.places().get(place), number(places.group(place + 1)));
             }
             return true;
         }
@@ -69,8 +70,19 @@ final class IsoIntervalReader {
             if (unit == null) {
                 return false;
             }
-            sum.add(unit, new BigDecimal(part.group(1)));
+            sum.add(unit, number(part.group(1)));
         }
         return end == text.length();
+    }
+
+    /// PostgreSQL reads these as doubles, which shows where there are more digits than one holds.
+    private static BigDecimal number(String text) {
+        BigDecimal exact = new BigDecimal(text);
+        double nearest = exact.doubleValue();
+        return exact.precision() <= DOUBLE_DIGITS
+                        || Math.abs(nearest) < 1
+                        || Double.isInfinite(nearest)
+                ? exact
+                : new BigDecimal(nearest);
     }
 }

@@ -41,7 +41,9 @@ public final class AggregateSteps {
     }
 
     public Found find(QualifiedName name, List<SqlType> arguments) {
-        List<Found> tried = Lists.map(SAMPLES, sample -> findFor(name, columns(arguments, sample)));
+        QualifiedName meant = narrowed(name, arguments);
+        List<Found> tried =
+                Lists.map(SAMPLES, sample -> findFor(meant, name, columns(arguments, sample)));
         Found first = tried.getFirst();
         if (!first.step().equals(tried.getLast().step())) {
             throw SqlError.of(
@@ -52,6 +54,40 @@ public final class AggregateSteps {
         return first.equals(tried.getLast())
                 ? first
                 : new Found(first.step(), generalized(first.result(), arguments), first.strict());
+    }
+
+    /// Names just the user's function that is declared with the most of these types, and is polymorphic
+    /// where they are. The samples would fit others too.
+    private QualifiedName narrowed(QualifiedName name, List<SqlType> arguments) {
+        List<Routine> named = binding.names().routines(name);
+        if (named.size() < 2 || !Lists.any(arguments, SqlType::polymorphic)) {
+            return name;
+        }
+        List<Routine> fitting = Lists.filter(named, each -> fit(each, arguments) >= 0);
+        int best = fitting.stream().mapToInt(each -> fit(each, arguments)).max().orElse(0);
+        List<Routine> chosen = Lists.filter(fitting, each -> fit(each, arguments) == best);
+        return chosen.stream().map(Routine::inputOids).distinct().count() == 1
+                ? UserAggregates.exactName(chosen.getFirst())
+                : name;
+    }
+
+    /// How many of its parameters have just these types. Negative if it cannot take them all.
+    private static int fit(Routine routine, List<SqlType> arguments) {
+        List<SqlType> parameters = routine.inputTypes();
+        if (parameters.size() != arguments.size()) {
+            return -1;
+        }
+        int exact = 0;
+        for (int i = 0; i < arguments.size(); i++) {
+            SqlType parameter = parameters.get(i);
+            SqlType argument = arguments.get(i);
+            if (!parameter.polymorphic()
+                    && (argument.polymorphic() || !Coercions.isImplicit(argument, parameter))) {
+                return -1;
+            }
+            exact += parameter.oid() == argument.oid() ? 1 : 0;
+        }
+        return exact;
     }
 
     /// The polymorphic type that stands for a result which has followed the first sample.
@@ -66,15 +102,15 @@ public final class AggregateSteps {
         return Lists.generate(types.size(), i -> Rex.column(i, actual.resolve(types.get(i))));
     }
 
-    private Found findFor(QualifiedName name, List<RexNode> arguments) {
+    private Found findFor(QualifiedName name, QualifiedName shown, List<RexNode> arguments) {
         RexNode call = aggregates.apply(name, arguments);
         RoutineCall own = RoutineCall.of(call, binding.context.catalog());
         FunctionDefinition function = RexTrees.function(call);
         if (function == null || (own != null && own.routine().isAggregate())) {
-            throw CallResolver.unresolved(name, arguments, false);
+            throw CallResolver.unresolved(shown, arguments, false);
         }
         if (function.setReturning()) {
-            throw SqlError.of(SqlState.DATATYPE_MISMATCH, "function %s returns a set", name);
+            throw SqlError.of(SqlState.DATATYPE_MISMATCH, "function %s returns a set", shown);
         }
         List<RexNode> given = own == null ? RexTrees.operands(call) : own.arguments();
         if (given.size() != arguments.size()
@@ -84,7 +120,7 @@ public final class AggregateSteps {
             throw SqlError.of(
                     SqlState.DATATYPE_MISMATCH,
                     "function %s requires run-time type coercion",
-                    CallResolver.shown(name, given, List.of()));
+                    CallResolver.shown(shown, given, List.of()));
         }
         return own == null
                 ? new Found(

@@ -241,6 +241,12 @@ record CallResolver(BindContext binding) {
 
     private RexNode apply(OverloadResolver.Candidate<Match> chosen, List<RexNode> arguments) {
         FunctionDefinition function = chosen.target().function();
+        if (function.name().equals("pg_typeof")
+                && Coercions.isUnknown(arguments.getFirst())
+                && RexTrees.constant(arguments.getFirst()) != null) {
+            // It is the one function that sees a literal before that is taken for text.
+            return Rex.constant(function.resultType(), (long) SqlType.UNKNOWN.oid());
+        }
         SqlType element =
                 requireNonNull(OverloadResolver.element(chosen.parameters(), Rex.types(arguments)));
         List<RexNode> converted = convert(chosen.parameters(), arguments);

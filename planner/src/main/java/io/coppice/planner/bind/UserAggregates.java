@@ -127,9 +127,11 @@ record UserAggregates(BindContext binding) {
                     arguments);
         }
         Routine routine = (Routine) binding.context.catalog().find(step.routine()).orElseThrow();
-        return apply(
-                new QualifiedName(null, Routine.EXACT_QUALIFIER + routine.oid(), routine.name(), 0),
-                arguments);
+        return apply(exactName(routine), arguments);
+    }
+
+    static QualifiedName exactName(Routine routine) {
+        return new QualifiedName(null, Routine.EXACT_QUALIFIER + routine.oid(), routine.name(), 0);
     }
 
     RexNode apply(QualifiedName function, List<RexNode> arguments) {

@@ -228,9 +228,25 @@ record ConditionWriter(ExpressionWriter expressions) {
                     side(quantified.left());
                     String quantifier = quantified.all() ? " ALL (" : " ANY (";
                     out().words(" " + quantified.operator() + quantifier);
-                    expressions.converted(quantified.array());
+                    array(quantified.array());
                     out().words(")");
                 });
+    }
+
+    /// Without its cast, a subquery would be read as the rows to compare with.
+    private void array(Expression array) {
+        Expression bare = array;
+        while (bare instanceof Expression.Cast cast
+                && out().trace.typeOf(cast.operand()).equals(out().trace.typeOf(array))) {
+            bare = cast.operand();
+        }
+        if (bare instanceof Expression.ScalarQuery && expressions.impliedCast(array) == null) {
+            expressions.operand(bare, Parentheses.Parent.OTHER);
+            out().words("::");
+            out().type(out().trace.typeOf(array));
+        } else {
+            expressions.converted(array);
+        }
     }
 
     void quantified(Expression.QuantifiedQuery quantified) {

@@ -11,6 +11,7 @@ import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 
 /// Writes a FROM clause into a definition.
@@ -89,11 +90,19 @@ record FromWriter(DefinitionBuilder out) {
     private void functions(FromItem.Functions item) {
         boolean lateral = item.calls().stream().anyMatch(this::readsOuterValues);
         out.words(lateral ? "LATERAL " : "");
-        if (item.calls().size() == 1) {
-            call(item.calls().getFirst());
+        List<Expression> calls = item.calls().stream().flatMap(FromWriter::unnestedApart).toList();
+        if (calls.size() == 1) {
+            call(calls.getFirst());
+        } else if (calls.stream().allMatch(this::isUnnest)) {
+            new ExpressionWriter(out)
+                    .arguments(
+                            "UNNEST(",
+                            Lists.map(
+                                    calls, call -> ((Expression.Call) call).arguments().getFirst()),
+                            ")");
         } else {
             out.words("ROWS FROM(");
-            out.list(item.calls(), ", ", this::call);
+            out.list(calls, ", ", this::call);
             out.words(")");
         }
         out.words(item.ordinality() ? " WITH ORDINALITY" : "");
@@ -114,6 +123,25 @@ record FromWriter(DefinitionBuilder out) {
                     out.type(out.names.type(alias.types().get(i)));
                 });
         out.words(")");
+    }
+
+    private boolean isUnnest(Expression call) {
+        return call instanceof Expression.Call named
+                && named.name().name().equals("unnest")
+                && named.arguments().size() == 1
+                && !out.trace.routines.containsKey(named.name());
+    }
+
+    private static Stream<Expression> unnestedApart(Expression call) {
+        return call instanceof Expression.Call named
+                        && named.name().name().equals("unnest")
+                        && named.arguments().size() > 1
+                ? named.arguments().stream()
+                        .map(
+                                array ->
+                                        Expression.Call.of(
+                                                "unnest", List.of(array), named.position()))
+                : Stream.of(call);
     }
 
     private boolean readsOuterValues(Expression call) {

@@ -80,7 +80,20 @@ record PartitionCommands(DdlContext context) {
                         oid, new AlterAction.SetDefault(spec.name(), spec.defaultValue()), false);
             }
             if (spec.notNull()) {
-                context.editColumn(oid, spec.name().text(), column -> column.withNotNull(true));
+                // A constraint that it declares itself does not go by its parent's name.
+                Table table = context.table(oid);
+                Column column = ObjectLookup.column(table, spec.name());
+                String name =
+                        spec.notNullName() != null || !column.notNull()
+                                ? spec.notNullName()
+                                : table.name() + "_" + column.name() + "_not_null";
+                context.editColumn(
+                        oid,
+                        column.name(),
+                        old ->
+                                name == null
+                                        ? old.withNotNull(true)
+                                        : old.withNotNull(true).withNotNullName(name));
             }
         }
     }

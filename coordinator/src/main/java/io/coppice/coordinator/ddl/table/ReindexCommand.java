@@ -47,6 +47,13 @@ public record ReindexCommand(DdlContext context) {
         return "REINDEX";
     }
 
+    /// Whether the statement names a partitioned table, or an index of one.
+    public boolean isOfPartitioned(Utility.Reindex statement) {
+        Relation relation = new ObjectLookup(context).relation(requireNonNull(statement.name()));
+        Relation owner = relation instanceof Index index ? context.table(index.table()) : relation;
+        return owner instanceof Table table && table.partitioning() != null;
+    }
+
     private void rewrite(Table table) {
         context.editor().requireNoDeferredChecks(table, "REINDEX");
         new TableRewriter(context)

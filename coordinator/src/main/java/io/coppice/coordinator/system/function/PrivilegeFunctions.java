@@ -4,15 +4,18 @@ import static io.coppice.engine.function.Volatility.STABLE;
 
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Column;
-import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Database;
+import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Securable;
+import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.model.TypedRelation;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
+import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.ObjectNames;
+import io.coppice.coordinator.system.describe.Routines;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -26,10 +29,11 @@ import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.sql.parser.Parser;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 /// is a name or an oid; the privileges are a list, of which any will do.
 public final class PrivilegeFunctions {
     private static final String GRANT_OPTION = " with grant option";
+
+    private static final List<String> SYSTEM_COLUMNS =
+            List.of("ctid", "xmin", "cmin", "xmax", "cmax", "tableoid");
 
     private PrivilegeFunctions() {}
 
@@ -50,7 +57,7 @@ public final class PrivilegeFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onTable(CallSite site, @Nullable Object[] arguments) {
-        return holds(site, arguments, 2, Securable.TABLE);
+        return holds(site, arguments, Securable.TABLE);
     }
 
     @SqlFunction(
@@ -58,7 +65,11 @@ public final class PrivilegeFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onAnyColumn(CallSite site, @Nullable Object[] arguments) {
-        return holdsOnColumns(site, arguments, 2, _ -> true);
+        Question question = Question.of(site, arguments, 2, Securable.TABLE, Privilege.OF_COLUMNS);
+        return (question == null || question.relation() == null)
+                ? null
+                : Boolean.valueOf(
+                        question.holdsOn(Lists.map(question.relation().columns(), Column::id)));
     }
 
     @SqlFunction(
@@ -66,28 +77,47 @@ public final class PrivilegeFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onColumn(CallSite site, @Nullable Object[] arguments) {
-        if (isAnyNull(arguments, 3)) {
+        Question question = Question.of(site, arguments, 3, Securable.TABLE, Privilege.OF_COLUMNS);
+        if (question == null || question.relation() == null) {
             return null;
         }
+        Map<String, Integer> ids = columnIds(question.relation());
         Object named = arguments[arguments.length - 2];
-        Boolean holds =
-                holdsOnColumns(
-                        site,
-                        arguments,
-                        3,
-                        column ->
-                                column.name().equals(String.valueOf(named))
-                                        || Long.valueOf(column.id()).equals(named));
-        if (holds == null
-                && !(named instanceof Long)
-                && !(arguments[arguments.length - 3] instanceof Long)) {
+        if (named instanceof Long number) {
+            return Lists.any(ids.values(), id -> id == number.longValue())
+                    ? Boolean.valueOf(question.holdsOn(List.of(number.intValue())))
+                    : null;
+        }
+        Integer id = ids.get(String.valueOf(named));
+        if (id == null) {
             throw SqlError.of(
                     SqlState.UNDEFINED_COLUMN,
                     "column \"%s\" of relation \"%s\" does not exist",
                     named,
-                    arguments[arguments.length - 3]);
+                    question.relation().name());
         }
-        return holds;
+        return question.holdsOn(List.of(id));
+    }
+
+    /// By name, with those that PostgreSQL gives whatever has rows of its own.
+    private static Map<String, Integer> columnIds(CatalogObjects.Listed relation) {
+        Map<String, Integer> ids = new HashMap<>();
+        if (relation.stored() instanceof Table || relation.stored() instanceof Sequence) {
+            SYSTEM_COLUMNS.forEach(name -> ids.put(name, -1 - SYSTEM_COLUMNS.indexOf(name)));
+        }
+        if (relation.stored() instanceof Sequence) {
+            ids.putAll(Map.of("last_value", 1, "log_cnt", 2, "is_called", 3));
+        }
+        relation.columns().forEach(column -> ids.put(column.name(), column.id()));
+        return ids;
+    }
+
+    @SqlFunction(
+            value = "has_type_privilege(variadic any) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Boolean onType(CallSite site, @Nullable Object[] arguments) {
+        return holds(site, arguments, Securable.TYPE);
     }
 
     @SqlFunction(
@@ -95,7 +125,7 @@ public final class PrivilegeFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onSequence(CallSite site, @Nullable Object[] arguments) {
-        return holds(site, arguments, 2, Securable.SEQUENCE);
+        return holds(site, arguments, Securable.SEQUENCE);
     }
 
     @SqlFunction(
@@ -103,7 +133,7 @@ public final class PrivilegeFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onFunction(CallSite site, @Nullable Object[] arguments) {
-        return holds(site, arguments, 2, Securable.ROUTINE);
+        return holds(site, arguments, Securable.ROUTINE);
     }
 
     @SqlFunction(
@@ -111,7 +141,7 @@ public final class PrivilegeFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onSchema(CallSite site, @Nullable Object[] arguments) {
-        return holds(site, arguments, 2, Securable.SCHEMA);
+        return holds(site, arguments, Securable.SCHEMA);
     }
 
     @SqlFunction(
@@ -119,7 +149,7 @@ public final class PrivilegeFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable Boolean onDatabase(CallSite site, @Nullable Object[] arguments) {
-        return holds(site, arguments, 2, Securable.DATABASE);
+        return holds(site, arguments, Securable.DATABASE);
     }
 
     @SqlFunction(
@@ -131,9 +161,16 @@ public final class PrivilegeFunctions {
             return null;
         }
         SessionView view = SessionView.of(site);
+        if (Lists.any(
+                Arrays.asList(arguments).subList(0, arguments.length - 1),
+                name -> "public".equals(String.valueOf(name)))) {
+            throw noSuchRole("public");
+        }
         RolePrivileges rights = asker(view, arguments, 2);
-        long role = role(view, arguments[arguments.length - 2]).oid();
-        return words(arguments).anyMatch(word -> hasRolePrivilege(word, rights, role));
+        Object named = arguments[arguments.length - 2];
+        long role = named instanceof Long oid ? oid : role(view, named).oid();
+        return Lists.map(words(arguments), word -> hasRolePrivilege(word, rights, role))
+                .contains(true);
     }
 
     private static boolean hasRolePrivilege(String word, RolePrivileges rights, long role) {
@@ -167,66 +204,101 @@ public final class PrivilegeFunctions {
                         .items(grants).stream().map(Bytes::of).toList());
     }
 
-    /// `count` is that of the arguments after the role.
     private static @Nullable Boolean holds(
-            CallSite site, @Nullable Object[] arguments, int count, Securable kind) {
-        if (isAnyNull(arguments, count)) {
+            CallSite site, @Nullable Object[] arguments, Securable kind) {
+        Question question = Question.of(site, arguments, 2, kind, kind.privileges());
+        if (question == null) {
             return null;
+        }
+        CatalogObjects.Listed relation = question.relation();
+        if (kind == Securable.SEQUENCE
+                && relation != null
+                && !(relation.stored() instanceof Sequence)) {
+            throw SqlError.of(
+                    SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a sequence", relation.name());
         }
         SessionView view = SessionView.of(site);
-        RolePrivileges rights = asker(view, arguments, count);
-        long object = oidOf(view, kind, arguments[arguments.length - count]);
-        boolean builtIn =
-                view.catalog().findRelation(object).isEmpty()
-                        && view.catalog().find(object).isEmpty();
-        if (builtIn && object >= Entry.FIRST_USER_OID) {
-            return null;
-        }
-        return words(arguments).anyMatch(word -> hasPrivilege(word, kind, rights, object, builtIn));
+        long oid = question.object();
+        boolean exists =
+                switch (kind) {
+                    case TABLE, SEQUENCE -> relation != null;
+                    case DATABASE -> view.catalog().find(oid).orElse(null) instanceof Database;
+                    case SCHEMA ->
+                            CatalogObjects.of(view)
+                                    .namespaces()
+                                    .anyMatch(each -> each.oid() == oid);
+                    case ROUTINE -> Routines.find(view.catalog(), oid).isPresent();
+                    case TYPE -> view.names().findType(oid).isPresent();
+                };
+        // PostgreSQL answers for a superuser before it looks for anything but a relation.
+        boolean answers =
+                exists
+                        || (question.rights().isSuperuser()
+                                && kind != Securable.TABLE
+                                && kind != Securable.SEQUENCE);
+        return answers ? Boolean.valueOf(question.holdsOn(List.of())) : null;
     }
 
-    private static boolean hasPrivilege(
-            String word, Securable kind, RolePrivileges rights, long object, boolean builtIn) {
-        Privilege privilege = privilegeOf(word, kind.privileges());
-        return word.endsWith(GRANT_OPTION)
-                ? rights.grantorOf(object, 0, privilege).isPresent()
-                : rights.holds(object, privilege)
-                        || (builtIn
-                                && Set.of(Privilege.SELECT, Privilege.USAGE, Privilege.EXECUTE)
-                                        .contains(privilege));
-    }
+    private record Asked(Privilege privilege, boolean toGrant) {}
 
-    /// Null if the table has none of the columns that are `asked` about.
-    private static @Nullable Boolean holdsOnColumns(
-            CallSite site, @Nullable Object[] arguments, int count, Predicate<Column> asked) {
-        Boolean onTable = holds(site, arguments, count, Securable.TABLE);
-        if (onTable == null) {
-            return null;
+    /// The arguments of one of these functions, checked.
+    ///
+    /// @param relation the object, if it is one
+    private record Question(
+            RolePrivileges rights,
+            long object,
+            CatalogObjects.@Nullable Listed relation,
+            List<Asked> anyOf) {
+        /// Null if an argument is. `count` is that of the arguments after the role.
+        static @Nullable Question of(
+                CallSite site,
+                @Nullable Object[] arguments,
+                int count,
+                Securable kind,
+                List<Privilege> possible) {
+            if (isAnyNull(arguments, count)) {
+                return null;
+            }
+            SessionView view = SessionView.of(site);
+            RolePrivileges rights = asker(view, arguments, count);
+            long object = oidOf(view, kind, arguments[arguments.length - count]);
+            boolean isRelation = kind == Securable.TABLE || kind == Securable.SEQUENCE;
+            return new Question(
+                    rights,
+                    object,
+                    isRelation ? CatalogObjects.of(view).relation(object).orElse(null) : null,
+                    Lists.map(
+                            words(arguments),
+                            word ->
+                                    new Asked(
+                                            privilegeOf(word, possible),
+                                            word.endsWith(GRANT_OPTION))));
         }
-        SessionView view = SessionView.of(site);
-        long oid = oidOf(view, Securable.TABLE, arguments[arguments.length - count]);
-        if (!(view.catalog().find(oid).orElse(null) instanceof TypedRelation relation)) {
-            return onTable;
-        }
-        List<Column> columns = Lists.filter(relation.columns(), asked);
-        if (columns.isEmpty()) {
-            return null;
-        }
-        RolePrivileges rights = asker(view, arguments, count);
-        Predicate<Column> isGranted =
-                column ->
-                        words(arguments)
-                                .anyMatch(
-                                        word -> hasColumnPrivilege(word, rights, oid, column.id()));
-        return Lists.any(columns, isGranted);
-    }
 
-    private static boolean hasColumnPrivilege(
-            String word, RolePrivileges rights, long relation, int columnId) {
-        Privilege privilege = privilegeOf(word, Privilege.OF_COLUMNS);
-        return word.endsWith(GRANT_OPTION)
-                ? rights.grantorOf(relation, columnId, privilege).isPresent()
-                : rights.holdsOn(relation, privilege, Set.of(columnId));
+        /// Whether it is so for the whole object, or for one of these columns.
+        boolean holdsOn(List<Integer> columnIds) {
+            return Lists.any(
+                    Lists.append(columnIds, 0), id -> Lists.any(anyOf, asked -> holds(asked, id)));
+        }
+
+        private boolean holds(Asked asked, int columnId) {
+            Privilege privilege = asked.privilege();
+            long entry = rights.catalog().findType(object).map(NamedType::oid).orElse(object);
+            if (asked.toGrant()) {
+                return rights.grantorOf(entry, columnId, privilege).isPresent();
+            }
+            // Built-in objects and row types have no grants.
+            boolean open =
+                    relation != null
+                            ? relation.stored() == null && privilege == Privilege.SELECT
+                            : (privilege == Privilege.USAGE || privilege == Privilege.EXECUTE)
+                                    && rights.catalog()
+                                            .find(entry)
+                                            .flatMap(Securable::of)
+                                            .filter(kind -> kind != Securable.TABLE)
+                                            .isEmpty();
+            return open || rights.holdsOn(entry, privilege, Set.of(columnId));
+        }
     }
 
     private static Privilege privilegeOf(String word, List<Privilege> possible) {
@@ -280,7 +352,8 @@ public final class PrivilegeFunctions {
                     case ROUTINE -> view.names().oidOf(TypeKind.REGPROCEDURE, text);
                     case SCHEMA ->
                             view.names().oidOf(TypeKind.REGNAMESPACE, Keywords.quoteIfNeeded(text));
-                    case TABLE, SEQUENCE, TYPE -> view.names().oidOf(TypeKind.REGCLASS, text);
+                    case TYPE -> view.names().oidOf(TypeKind.REGTYPE, text);
+                    case TABLE, SEQUENCE -> view.names().oidOf(TypeKind.REGCLASS, text);
                 };
     }
 
@@ -288,12 +361,13 @@ public final class PrivilegeFunctions {
         return SqlError.of(SqlState.INVALID_CATALOG_NAME, "database \"%s\" does not exist", text);
     }
 
-    private static Stream<String> words(@Nullable Object[] arguments) {
+    private static List<String> words(@Nullable Object[] arguments) {
         return Stream.of(
                         String.valueOf(arguments[arguments.length - 1])
                                 .toLowerCase(Locale.ROOT)
                                 .split(",", -1))
-                .map(String::strip);
+                .map(String::strip)
+                .toList();
     }
 
     private static SqlError unrecognized(String word) {

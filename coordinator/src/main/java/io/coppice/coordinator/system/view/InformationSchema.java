@@ -9,6 +9,7 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.catalog.model.View;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
@@ -136,9 +137,15 @@ final class InformationSchema {
                 .lookup(
                         "is_insertable_into varchar",
                         (view, stored) -> yesOrNo(Updatability.of(view, stored).hasColumns()))
-                .constant(
-                        "is_trigger_updatable varchar, is_trigger_deletable varchar, is_trigger_insertable_into varchar",
-                        "NO");
+                .column(
+                        "is_trigger_updatable varchar",
+                        stored -> yesOrNo(stored.hasInsteadOf(Trigger.Event.UPDATE)))
+                .column(
+                        "is_trigger_deletable varchar",
+                        stored -> yesOrNo(stored.hasInsteadOf(Trigger.Event.DELETE)))
+                .column(
+                        "is_trigger_insertable_into varchar",
+                        stored -> yesOrNo(stored.hasInsteadOf(Trigger.Event.INSERT)));
     }
 
     private static SystemRelation<?> sequences() {

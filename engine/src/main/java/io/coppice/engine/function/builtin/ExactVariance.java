@@ -7,6 +7,8 @@ import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.LongVector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,9 @@ final class ExactVariance implements Accumulator.Mergeable, Accumulator.OfLongs 
     private Numeric count = Numeric.ZERO;
     private Numeric sum = Numeric.ZERO;
     private Numeric squares = Numeric.ZERO;
+
+    /// What the squares have beyond the decimals that a numeric holds, moved left by that many.
+    private Numeric tails = Numeric.ZERO;
 
     /// The latest small values of one scale, which are not yet in the three above.
     private long recentCount;
@@ -39,7 +44,14 @@ final class ExactVariance implements Accumulator.Mergeable, Accumulator.OfLongs 
                 arguments[0] instanceof Long integer
                         ? Numeric.of(integer)
                         : (Numeric) requireNonNull(arguments[0]);
-        include(Numeric.ONE, value, value.multiply(value));
+        if (!value.isFinite() || 2 * value.scale() <= Numeric.MAX_SCALE) {
+            include(Numeric.ONE, value, value.multiply(value));
+            return;
+        }
+        BigDecimal square = value.toBigDecimal().pow(2);
+        BigDecimal head = square.setScale(Numeric.MAX_SCALE, RoundingMode.DOWN);
+        include(Numeric.ONE, value, Numeric.of(head));
+        tails = tails.add(Numeric.of(square.subtract(head).movePointRight(Numeric.MAX_SCALE)));
     }
 
     @Override
@@ -62,7 +74,7 @@ final class ExactVariance implements Accumulator.Mergeable, Accumulator.OfLongs 
     @Override
     public Object state() {
         includeRecent();
-        return SqlArray.of(SqlType.NUMERIC, List.of(count, sum, squares));
+        return SqlArray.of(SqlType.NUMERIC, List.of(count, sum, squares, tails));
     }
 
     @Override
@@ -70,6 +82,7 @@ final class ExactVariance implements Accumulator.Mergeable, Accumulator.OfLongs 
         List<Numeric> other =
                 ((SqlArray) state).elements().stream().map(Numeric.class::cast).toList();
         include(other.get(0), other.get(1), other.get(2));
+        tails = tails.add(other.get(3));
     }
 
     @Override
@@ -82,12 +95,23 @@ final class ExactVariance implements Accumulator.Mergeable, Accumulator.OfLongs 
         if (!squares.isFinite()) {
             return Numeric.NAN;
         }
-        Numeric spread = count.multiply(squares).subtract(sum.multiply(sum));
+        Numeric spread =
+                2 * sum.scale() <= Numeric.MAX_SCALE
+                        ? count.multiply(squares).subtract(sum.multiply(sum))
+                        : longSpread();
         if (spread.signum() <= 0) {
             return Numeric.ZERO;
         }
         Numeric variance = spread.divide(divisor);
         return root ? NumericArithmetic.sqrt(variance.toBigDecimal(), variance.scale()) : variance;
+    }
+
+    /// Cut off, so that only the division rounds.
+    private Numeric longSpread() {
+        BigDecimal all =
+                squares.toBigDecimal().add(tails.toBigDecimal().movePointLeft(Numeric.MAX_SCALE));
+        BigDecimal spread = all.multiply(count.toBigDecimal()).subtract(sum.toBigDecimal().pow(2));
+        return Numeric.of(spread.setScale(Numeric.MAX_SCALE, RoundingMode.DOWN));
     }
 
     private void includeRecent() {

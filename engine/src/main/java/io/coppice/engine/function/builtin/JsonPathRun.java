@@ -103,6 +103,11 @@ final class JsonPathRun {
 
     /// A strict path must be followed to its end, for its errors.
     private boolean findsAny(Node node, Context context) {
+        if (!path.strict() && node instanceof Sign sign) {
+            // Its value is not needed, so what is no number is passed over.
+            return items(sign.operand(), context, true).stream()
+                    .anyMatch(Jsonb.JsonNumber.class::isInstance);
+        }
         return path.strict()
                 ? !items(node, context, false).isEmpty()
                 : !run(node, context, _ -> false);

@@ -39,7 +39,13 @@ final class NumberWriter {
     /// A float rounds by its exact binary value, halves to even, and shows only the digits that it has.
     static String write(NumberTemplate template, double value, int precision) {
         if (!Double.isFinite(value)) {
-            return write(template, Numeric.ofDouble(value, 1));
+            // The letters of its name count as digits.
+            int letters = Double.toString(Math.abs(value)).length();
+            return write(
+                    template.has(Code.EEEE)
+                            ? template
+                            : template.withScale(Math.max(0, precision - letters)),
+                    Numeric.ofDouble(value, 1));
         }
         if (template.has(Code.EEEE)) {
             return scientific(template, Numeric.of(new BigDecimal(value)), RoundingMode.HALF_EVEN);
