@@ -161,6 +161,7 @@ public final class Catalog {
                     case Database database -> "database " + database.name();
                     case Routine routine -> routine.noun() + " " + routine.name();
                     case Schema schema -> "schema " + schema.name();
+                    case Extension extension -> "extension " + extension.name();
                     case NamedType type -> "type " + type.sqlType().internalName();
                     case null, default -> "object " + oid;
                 };
@@ -168,6 +169,10 @@ public final class Catalog {
 
     public Optional<Schema> findSchema(long database, String name) {
         return findNamed(Schema.class, database, name);
+    }
+
+    public Optional<Extension> findExtension(long database, String name) {
+        return findNamed(Extension.class, database, name);
     }
 
     /// The functions of one name in a schema.

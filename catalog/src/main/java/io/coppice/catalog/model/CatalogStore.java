@@ -112,6 +112,8 @@ final class CatalogStore {
             case Role role -> List.of(new Named(Role.class, Named.CLUSTER, role.name()));
             case Schema schema ->
                     List.of(new Named(Schema.class, schema.database(), schema.name()));
+            case Extension extension ->
+                    List.of(new Named(Extension.class, extension.database(), extension.name()));
             case UserType type ->
                     List.of(new Named(NamedType.class, type.schema(), type.type().name()));
             case Domain domain ->

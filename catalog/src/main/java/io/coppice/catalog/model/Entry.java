@@ -8,6 +8,7 @@ public sealed interface Entry
                 View,
                 Sequence,
                 Routine,
+                Extension,
                 UserType,
                 Domain,
                 CompositeRelation,

@@ -35,7 +35,11 @@ final class EntryDependencies {
             case Routine routine -> {
                 normal(self, ObjectAddress.of(routine.schema()));
                 routine.references().forEach(used -> normal(self, used));
+                if (routine.body() instanceof Routine.Native code) {
+                    add(self, ObjectAddress.of(code.extension()), Dependency.Kind.INTERNAL);
+                }
             }
+            case Extension extension -> normal(self, ObjectAddress.of(extension.schema()));
             case Sequence sequence -> {
                 normal(self, ObjectAddress.of(sequence.schema()));
                 if (sequence.owner() instanceof Sequence.Owner(long table, int column)) {

@@ -13,7 +13,13 @@ public final class Needs {
             case Role role -> role.memberOf().stream().flatMap(Needs::rolesOf);
             case Access access -> Stream.concat(Stream.of(access.subject()), access.roles());
             case Schema schema -> Stream.of(schema.database());
-            case UserType _, Domain _, CompositeRelation _, Sequence _, Routine _, View _ ->
+            case UserType _,
+                    Domain _,
+                    CompositeRelation _,
+                    Sequence _,
+                    Routine _,
+                    Extension _,
+                    View _ ->
                     referencedBy(entry);
             case Table table ->
                     Stream.of(

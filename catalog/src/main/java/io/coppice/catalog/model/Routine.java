@@ -103,6 +103,10 @@ public record Routine(
     @Stored(tag = "Plpgsql", fields = "text")
     public record Plpgsql(String text) implements Body {}
 
+    /// A function of an [Extension], by the signature that it is declared with.
+    @Stored(tag = "Native", fields = "extension signature")
+    public record Native(long extension, String signature) implements Body {}
+
     /// An aggregate, which passes a state from row to row.
     ///
     /// @param initial the text of the first state, or null for a null
@@ -141,7 +145,7 @@ public record Routine(
     }
 
     public String language() {
-        return body instanceof Plpgsql ? "plpgsql" : "sql";
+        return body instanceof Plpgsql ? "plpgsql" : body instanceof Native ? "internal" : "sql";
     }
 
     /// The body as it was written, unless it is bound.
@@ -149,6 +153,7 @@ public record Routine(
         return switch (body) {
             case SqlText(var text) -> text;
             case Plpgsql(var text) -> text;
+            case Native code -> code.signature();
             case BoundSql _, Aggregate _ -> null;
         };
     }
@@ -256,7 +261,7 @@ public record Routine(
                     case BoundSql(boolean atomic, var statements) ->
                             new BoundSql(atomic, Lists.map(statements, each -> each.map(terms)));
                     case Aggregate aggregate -> aggregate.withState(types.apply(aggregate.state()));
-                    case SqlText _, Plpgsql _ -> body;
+                    case SqlText _, Plpgsql _, Native _ -> body;
                 };
         return new Routine(
                 oid,

@@ -15,7 +15,7 @@ public enum Securable {
     TYPE,
     ROUTINE;
 
-    /// Empty for an entry that has no owner.
+    /// Empty for an entry on which nothing can be granted.
     public static Optional<Securable> of(Entry entry) {
         return Optional.ofNullable(
                 switch (entry) {
@@ -25,7 +25,7 @@ public enum Securable {
                     case Routine _ -> ROUTINE;
                     case Sequence _ -> SEQUENCE;
                     case UserType _, Domain _, CompositeRelation _ -> TYPE;
-                    case Comments _, Role _, Access _, ServingGroups _ -> null;
+                    case Extension _, Comments _, Role _, Access _, ServingGroups _ -> null;
                 });
     }
 

@@ -32,6 +32,9 @@ public sealed interface Term {
     @Stored(tag = "RoutineRef", fields = "oid")
     record RoutineRef(long oid) implements Term {}
 
+    @Stored(tag = "OperatorRef", fields = "extension symbol")
+    record OperatorRef(long extension, String symbol) implements Term {}
+
     /// An argument of the function whose body this is, numbered from one.
     @Stored(tag = "Argument", fields = "routine number qualified")
     record Argument(long routine, int number, boolean qualified) implements Term {}

@@ -3,8 +3,10 @@ package io.coppice.catalog.print;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Definition;
+import io.coppice.catalog.model.Extension;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
@@ -61,6 +63,7 @@ public record DefinitionPrinter(Naming naming, Style style) {
                         case Term.TypeRef(var type) -> literals.type(type);
                         case Term.RelationRef(long oid) -> relation(oid, definition);
                         case Term.RoutineRef(long oid) -> routine(oid);
+                        case Term.OperatorRef operator -> operator(operator);
                         case Term.Argument argument -> argument(argument);
                         case Term.InsertAlias(int range) ->
                                 ranges.alias(range).replaceFirst("^ ", " AS ");
@@ -94,6 +97,18 @@ public record DefinitionPrinter(Naming naming, Style style) {
             text.setLength(text.length() - 1);
         }
         return !text.isEmpty() && text.charAt(text.length() - 1) == '\n' ? "" : "\n";
+    }
+
+    private String operator(Term.OperatorRef operator) {
+        Extension extension = (Extension) naming.catalog().find(operator.extension()).orElseThrow();
+        Schema schema = naming.catalog().schema(extension.schema());
+        return style != Style.EXACT && naming.isOnPath(schema)
+                ? operator.symbol()
+                : "OPERATOR("
+                        + Keywords.quoteIfNeeded(schema.name())
+                        + "."
+                        + operator.symbol()
+                        + ")";
     }
 
     private String routine(long oid) {

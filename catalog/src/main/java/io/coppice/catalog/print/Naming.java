@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.model.Schema;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
@@ -21,6 +22,10 @@ public interface Naming {
 
     /// Whether the bare name of a user's type finds it.
     default boolean isTypeVisible(long oid) {
+        return false;
+    }
+
+    default boolean isOnPath(Schema schema) {
         return false;
     }
 

@@ -14,7 +14,7 @@ import io.coppice.coordinator.ddl.object.CompositeCommands;
 import io.coppice.coordinator.ddl.object.DatabaseCommands;
 import io.coppice.coordinator.ddl.object.DomainCommands;
 import io.coppice.coordinator.ddl.object.EnumCommands;
-import io.coppice.coordinator.ddl.object.Extensions;
+import io.coppice.coordinator.ddl.object.ExtensionCommands;
 import io.coppice.coordinator.ddl.object.NamespaceCommands;
 import io.coppice.coordinator.ddl.object.RoutineCommands;
 import io.coppice.coordinator.ddl.object.SequenceCommands;
@@ -65,8 +65,7 @@ public final class DdlRunner {
                     done("CREATE DATABASE", () -> new DatabaseCommands(context).create(create));
             case Ddl.AlterDatabase alter ->
                     done("ALTER DATABASE", () -> new DatabaseCommands(context).alter(alter));
-            case Ddl.CreateExtension create ->
-                    done("CREATE EXTENSION", () -> Extensions.create(context, create));
+            case Ddl.OfExtension(var command) -> new ExtensionCommands(context).run(command);
             case Ddl.OfTrigger(var command) -> new TriggerCommands(context).run(command);
             case Ddl.OfPolicy(var command) -> new PolicyCommands(context).run(command);
             case Ddl.OfRoutine(var command) -> new RoutineCommands(context).run(command);

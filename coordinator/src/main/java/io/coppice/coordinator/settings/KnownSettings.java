@@ -2,6 +2,7 @@ package io.coppice.coordinator.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.function.extension.TrigramFunctions.Threshold;
 import io.coppice.engine.textsearch.TextSearchFunctions;
 import io.coppice.engine.types.DateStyle;
 import java.util.List;
@@ -154,6 +155,9 @@ public final class KnownSettings {
                             new SettingDomain.SearchConfig(),
                             TextSearchFunctions.INITIAL_CONFIG,
                             "The configuration of text search where a call names none."),
+                    threshold(Threshold.SIMILARITY, "%"),
+                    threshold(Threshold.WORD, "<%"),
+                    threshold(Threshold.STRICT_WORD, "<<%"),
                     flag(
                             "default_transaction_deferrable",
                             false,
@@ -339,6 +343,16 @@ public final class KnownSettings {
 
     private static Setting flag(String name, boolean on, String description) {
         return of(name, new SettingDomain.Flag(), on ? "on" : "off", description);
+    }
+
+    private static Setting threshold(Threshold threshold, String operator) {
+        return of(
+                threshold.setting,
+                new SettingDomain.Fraction(),
+                Double.toString(threshold.initial),
+                "The least similarity that `"
+                        + operator
+                        + "` of [pg_trgm](extensions.md#pg_trgm) accepts.");
     }
 
     private static Setting timeout(String name, String description) {

@@ -35,7 +35,7 @@ public sealed interface SettingDomain {
         return switch (this) {
             case Flag _ -> "bool";
             case Range _, Quantity _ -> "integer";
-            case Real _ -> "real";
+            case Real _, Fraction _ -> "real";
             case Choice _ -> "enum";
             case AtStart(SettingDomain allowed) -> allowed.typeName();
             case Fixed _, Text _, Names _, Zone _, Dates _, SearchConfig _ -> "string";
@@ -87,6 +87,22 @@ public sealed interface SettingDomain {
                 throw invalid(setting, value);
             }
             return new BigDecimal(value.strip()).stripTrailingZeros().toPlainString();
+        }
+    }
+
+    /// From zero to one.
+    record Fraction() implements SettingDomain {
+        @Override
+        public String normalize(String setting, String value) {
+            String number = new Real().normalize(setting, value);
+            if (number.startsWith("-") || Double.parseDouble(number) > 1) {
+                throw SqlError.of(
+                        SqlState.INVALID_PARAMETER_VALUE,
+                        "%s is outside the valid range for parameter \"%s\" (0 .. 1)",
+                        number,
+                        setting);
+            }
+            return number;
         }
     }
 

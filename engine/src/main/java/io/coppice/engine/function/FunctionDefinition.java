@@ -10,6 +10,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,16 @@ public record FunctionDefinition(
     /// @param name empty if the parameter cannot be passed by name
     /// @param defaultText the text form of the value that an omitted argument takes
     public record Parameter(String name, SqlType type, @Nullable String defaultText) {}
+
+    /// The name of the extension that it belongs to.
+    public Optional<String> extension() {
+        return Optional.ofNullable(method.getDeclaringClass().getAnnotation(SqlExtension.class))
+                .map(SqlExtension::value);
+    }
+
+    public boolean isOperator() {
+        return !Character.isJavaIdentifierStart(name.charAt(0));
+    }
 
     public List<SqlType> argumentTypes() {
         return parameters.stream().map(Parameter::type).toList();

@@ -32,6 +32,10 @@ public final class Functions {
     /// Functions and casts, hashed, since each execution of a call asks several times.
     private final Map<String, FunctionDefinition> callables = new HashMap<>();
 
+    /// Those of extensions, which are in none of the lists of what is built in.
+    private final Map<String, FunctionDefinition> optional = new TreeMap<>();
+
+    private final Map<String, List<FunctionDefinition>> optionalByName;
     private final Map<String, List<FunctionDefinition>> functionsByName;
     private final Map<String, List<AggregateDefinition>> aggregatesByName;
 
@@ -44,17 +48,33 @@ public final class Functions {
         }
         casts.forEach((signature, cast) -> callables.put(signature, cast.function()));
         callables.putAll(functions);
-        functionsByName =
-                functions.values().stream()
-                        .collect(
-                                Collectors.groupingBy(
-                                        FunctionDefinition::name, Collectors.toUnmodifiableList()));
+        callables.putAll(optional);
+        optionalByName = byName(optional);
+        functionsByName = byName(functions);
         aggregatesByName =
                 aggregates.values().stream()
                         .collect(
                                 Collectors.groupingBy(
                                         AggregateDefinition::name,
                                         Collectors.toUnmodifiableList()));
+    }
+
+    private static Map<String, List<FunctionDefinition>> byName(
+            Map<String, FunctionDefinition> bySignature) {
+        return bySignature.values().stream()
+                .collect(
+                        Collectors.groupingBy(
+                                FunctionDefinition::name, Collectors.toUnmodifiableList()));
+    }
+
+    public static List<FunctionDefinition> ofExtension(String extension) {
+        return ALL.optional.values().stream()
+                .filter(function -> function.extension().equals(Optional.of(extension)))
+                .toList();
+    }
+
+    public static List<FunctionDefinition> ofExtensionsByName(String name) {
+        return ALL.optionalByName.getOrDefault(name, List.of());
     }
 
     /// The function or cast that a plan names.
@@ -190,11 +210,13 @@ public final class Functions {
         method.setAccessible(true); // Spares each reflective call its check.
         for (SqlFunction function : method.getAnnotationsByType(SqlFunction.class)) {
             Signature parsed = Signature.parse(function.value());
+            SqlExtension extension = method.getDeclaringClass().getAnnotation(SqlExtension.class);
+            String key = (extension == null ? "" : extension.value() + ".") + parsed.key();
             putOnce(
-                    functions,
-                    parsed.key(),
+                    extension == null ? functions : optional,
+                    key,
                     new FunctionDefinition(
-                            parsed.key(),
+                            key,
                             parsed.name(),
                             method,
                             parsed.parameters(),

@@ -9,9 +9,11 @@ import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rex.RexNode;
@@ -45,6 +47,9 @@ public final class BindTrace {
 
     /// The names that are users' functions, with their oids.
     public final IdentityHashMap<QualifiedName, Long> routines = new IdentityHashMap<>();
+
+    /// The operators that are extensions', with the oids of those. Each is known by its text and position.
+    public final Map<QualifiedName, Long> operators = new HashMap<>();
 
     /// The names that are no column's, each with what it stands for: a function's `$1`, or a call on a row.
     public final IdentityHashMap<Expression, Expression> meanings = new IdentityHashMap<>();

@@ -114,7 +114,7 @@ public record Comparisons(BindContext binding) {
         if (left.size() == 1 || comparison == null) {
             List<RexNode> values = List.of(valueOf(left), valueOf(right));
             return binding.coercions.require(
-                    new CallResolver(binding).operator(operator, values, position),
+                    new ExtensionOperators(binding).resolve(operator, values, position),
                     SqlType.BOOL,
                     operator);
         }

@@ -408,7 +408,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                             operator.position());
         }
 
-        return calls().operator(
+        return new ExtensionOperators(binding)
+                .resolve(
                         operator.name(),
                         bindAll(
                                 left == null

@@ -3,6 +3,7 @@ package io.coppice.planner.bind;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Routine;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
@@ -32,6 +33,9 @@ record RoutineCall(Routine routine, List<RexNode> arguments, SqlType result) {
 
     /// @param asSet whether it is to give rows, if only one
     RexNode toRex(boolean asSet) {
+        if (routine.body() instanceof Routine.Native code) {
+            return Rex.invoke(Functions.bySignature(code.signature()), arguments, result);
+        }
         List<RexNode> operands =
                 Lists.concat(List.of(Rex.constant(SqlType.OID, routine.oid())), arguments);
         return Rex.invoke(RoutineCalls.of(routine.traits().volatility(), asSet), operands, result);

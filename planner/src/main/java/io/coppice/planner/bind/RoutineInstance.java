@@ -50,7 +50,7 @@ public record RoutineInstance(Routine routine, List<SqlType> argumentTypes, SqlT
     /// Reads a body in SQL. One in another language has none that could be inlined.
     public List<Statement> statements(Catalog catalog) {
         return switch (routine.body()) {
-            case Routine.Plpgsql _, Routine.Aggregate _ -> List.of();
+            case Routine.Plpgsql _, Routine.Aggregate _, Routine.Native _ -> List.of();
             case Routine.SqlText(var text) -> Lists.map(Parser.parse(text), Sourced::node);
             case Routine.BoundSql bound ->
                     Lists.map(

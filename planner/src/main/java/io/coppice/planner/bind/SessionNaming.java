@@ -3,6 +3,7 @@ package io.coppice.planner.bind;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.print.Naming;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.Environment;
@@ -22,6 +23,11 @@ record SessionNaming(NameResolver names) implements Naming {
     @Override
     public boolean isVisible(long oid) {
         return names.isVisible(oid);
+    }
+
+    @Override
+    public boolean isOnPath(Schema schema) {
+        return names.rankOf(schema.name()) >= 0;
     }
 
     @Override

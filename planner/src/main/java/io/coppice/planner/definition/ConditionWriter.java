@@ -37,12 +37,16 @@ record ConditionWriter(ExpressionWriter expressions) {
                                 out().words(operator.name() + " ");
                                 side(operator.right());
                             } else {
-                                binary(left, operator.name(), operator.right());
+                                binary(
+                                        left,
+                                        operator.name(),
+                                        operator.right(),
+                                        operator.position());
                             }
                         });
     }
 
-    private void binary(Expression left, String operator, Expression right) {
+    private void binary(Expression left, String operator, Expression right, int position) {
         if (left instanceof Expression.Operator chain
                 && castOf(left) == null
                 && Parentheses.continuesChain(left, operator)) {
@@ -54,7 +58,9 @@ record ConditionWriter(ExpressionWriter expressions) {
         } else {
             side(left);
         }
-        out().words(" " + operator + " ");
+        out().words(" ");
+        out().operator(operator, position);
+        out().words(" ");
         if (castOf(right) == null && Parentheses.bindsByItself(right, operator, false)) {
             expressions.write(right);
         } else {
@@ -162,10 +168,11 @@ record ConditionWriter(ExpressionWriter expressions) {
         boolean outside = between.negated();
         expressions.loosely(
                 () -> {
-                    expressions.loosely(() -> binary(between.operand(), outside ? "<" : ">=", low));
+                    expressions.loosely(
+                            () -> binary(between.operand(), outside ? "<" : ">=", low, 0));
                     out().words(outside ? " OR " : " AND ");
                     expressions.loosely(
-                            () -> binary(between.operand(), outside ? ">" : "<=", high));
+                            () -> binary(between.operand(), outside ? ">" : "<=", high, 0));
                 });
     }
 
@@ -178,7 +185,7 @@ record ConditionWriter(ExpressionWriter expressions) {
 
     private void inList(Expression.InList in, String operator, String list) {
         if (in.values().size() == 1) {
-            binary(in.operand(), operator, in.values().getFirst());
+            binary(in.operand(), operator, in.values().getFirst(), 0);
             return;
         }
         side(in.operand());
@@ -227,7 +234,9 @@ record ConditionWriter(ExpressionWriter expressions) {
                 () -> {
                     side(quantified.left());
                     String quantifier = quantified.all() ? " ALL (" : " ANY (";
-                    out().words(" " + quantified.operator() + quantifier);
+                    out().words(" ");
+                    out().operator(quantified.operator(), quantified.position());
+                    out().words(quantifier);
                     array(quantified.array());
                     out().words(")");
                 });
@@ -257,8 +266,9 @@ record ConditionWriter(ExpressionWriter expressions) {
             side(quantified.left());
         }
         boolean membership = quantified.operator().equals("=") && !quantified.all();
-        String operator =
-                membership ? "IN" : quantified.operator() + (quantified.all() ? " ALL" : " ANY");
-        expressions.subquery(" " + operator + " (", quantified.query(), "))");
+        out().words(" ");
+        out().operator(membership ? "IN" : quantified.operator(), quantified.position());
+        String quantifier = membership ? "" : quantified.all() ? " ALL" : " ANY";
+        expressions.subquery(quantifier + " (", quantified.query(), "))");
     }
 }

@@ -15,6 +15,7 @@ import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.BindTrace;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -61,6 +62,16 @@ final class DefinitionBuilder {
     void routine(long oid) {
         references.add(ObjectAddress.of(oid));
         add(new Term.RoutineRef(oid));
+    }
+
+    void operator(String written, int position) {
+        Long extension = trace.operators.get(QualifiedName.of(written, position));
+        if (extension == null) {
+            words(written);
+        } else {
+            references.add(ObjectAddress.of(extension));
+            add(new Term.OperatorRef(extension, written.substring(written.lastIndexOf('.') + 1)));
+        }
     }
 
     Definition build() {

@@ -164,7 +164,7 @@ class DatabasesTest {
                 "CREATE SCHEMA coppice; CREATE EXTENSION coppice; CREATE EXTENSION pg_stat_statements");
         assertThat(database.run("SELECT nspname FROM pg_namespace ORDER BY 1"))
                 .isEqualTo("coppice / information_schema / pg_catalog / public");
-        assertFails("0A000", () -> database.run("CREATE EXTENSION IF NOT EXISTS hstore"));
+        assertFails("0A000", () -> database.run("CREATE EXTENSION IF NOT EXISTS postgis"));
     }
 
     @Test

@@ -10,7 +10,7 @@ public sealed interface Ddl extends Statement {
 
     record AlterDatabase(String name, List<Option> options) implements Ddl {}
 
-    record CreateExtension(String name, boolean ifNotExists) implements Ddl {}
+    record OfExtension(ExtensionCommand command) implements Ddl {}
 
     /// Without a name it takes that of its owner.
     record CreateSchema(@Nullable String name, boolean ifNotExists, @Nullable RoleName owner)

@@ -32,6 +32,9 @@ record AlterParser(Tokens in) {
 
     Statement alter() {
         in.expect("alter");
+        if (in.accept("extension")) {
+            return new ExtensionParser(in).alter();
+        }
         ObjectKind kind = new DropParser(in).objectKind("ALTER");
         boolean isType = kind == ObjectKind.TYPE || kind == ObjectKind.DOMAIN;
         boolean isRelation = kind != ObjectKind.DATABASE && kind != ObjectKind.SCHEMA && !isType;
@@ -90,6 +93,9 @@ record AlterParser(Tokens in) {
 
     Ddl comment() {
         in.expect("comment", "on");
+        if (in.accept("extension")) {
+            return new ExtensionParser(in).comment();
+        }
         if (in.accept("column")) {
             int position = in.position();
             List<String> parts = in.dottedName();

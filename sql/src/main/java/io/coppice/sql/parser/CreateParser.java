@@ -47,7 +47,7 @@ record CreateParser(Tokens in) {
             throw new DropParser(in).unknownObject("CREATE");
         }
         if (in.accept("extension")) {
-            return new DatabaseParser(in).createExtension();
+            return new ExtensionParser(in).create();
         }
         boolean unique = in.at("unique", "index") && in.accept("unique");
         return switch (new DropParser(in).objectKind("CREATE")) {

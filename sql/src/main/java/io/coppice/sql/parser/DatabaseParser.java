@@ -6,7 +6,7 @@ import io.coppice.sql.ast.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/// What follows CREATE DATABASE, ALTER DATABASE and CREATE EXTENSION.
+/// What follows CREATE DATABASE and ALTER DATABASE.
 record DatabaseParser(Tokens in) {
     Ddl create() {
         return new Ddl.CreateDatabase(in.identifier(), options());
@@ -20,18 +20,6 @@ record DatabaseParser(Tokens in) {
         return in.at("set") || in.at("reset")
                 ? new AccessParser(in).sessionDefault(null, name)
                 : new Ddl.AlterDatabase(name, options());
-    }
-
-    Ddl createExtension() {
-        boolean ifNotExists = new CreateParser(in).ifNotExists();
-        String name = in.identifier();
-        in.accept("with");
-        in.accept("schema", "pg_catalog");
-        if (in.at("schema") || in.at("version")) {
-            throw in.unsupported("CREATE EXTENSION ... " + in.peek().upper());
-        }
-        in.accept("cascade");
-        return new Ddl.CreateExtension(name, ifNotExists);
     }
 
     /// DEFAULT gives an option no value.

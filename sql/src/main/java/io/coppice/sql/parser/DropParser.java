@@ -15,7 +15,7 @@ record DropParser(Tokens in) {
     private static final Set<String> OTHER_OBJECTS =
             Keywords.words(
                     """
-            access aggregate cast collation constraint conversion default event extension foreign function group
+            access aggregate cast collation constraint conversion default event foreign function group
             language large materialized operator owned policy procedural procedure publication recursive role routine rule server
             statistics subscription system tablespace text transform trigger trusted user""");
 
@@ -25,6 +25,9 @@ record DropParser(Tokens in) {
 
     Ddl drop() {
         in.expect("drop");
+        if (in.accept("extension")) {
+            return new ExtensionParser(in).drop();
+        }
         ObjectKind kind = objectKind("DROP");
         boolean concurrently = kind == ObjectKind.INDEX && in.accept("concurrently");
         boolean ifExists = in.accept("if", "exists");

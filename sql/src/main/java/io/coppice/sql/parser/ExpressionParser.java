@@ -180,14 +180,19 @@ record ExpressionParser(Tokens in) {
                 : new Operator(name, left, above(level), position);
     }
 
+    /// The symbol, after its schema and a dot unless that is `pg_catalog`.
     private String operatorName() {
         if (!in.accept("operator", "(")) {
             return in.take().text();
         }
-        in.accept("pg_catalog", ".");
+        String qualifier = "";
+        if (!in.accept("pg_catalog", ".") && in.peek(1).is(".")) {
+            qualifier = in.identifier() + ".";
+            in.expect(".");
+        }
         String name = in.expect(Token.Kind.OPERATOR).text();
         in.expect(")");
-        return name;
+        return qualifier + name;
     }
 
     private Expression quantified(Expression left, String operator, int position) {

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl.context;
 
+import io.coppice.catalog.model.Extension;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
@@ -32,6 +33,8 @@ public record StoredExpressions(DdlContext context) {
             if (context.catalog().find(used.entry()).orElse(null) instanceof Routine routine) {
                 context.lock(routine.oid(), TableLock.ACCESS_SHARE);
                 context.rights().require(routine.oid(), Privilege.EXECUTE);
+            } else if (context.catalog().find(used.entry()).orElse(null) instanceof Extension) {
+                context.lock(used.entry(), TableLock.ACCESS_SHARE);
             }
         }
         return stored;

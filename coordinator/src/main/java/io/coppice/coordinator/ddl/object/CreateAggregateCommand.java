@@ -12,6 +12,7 @@ import io.coppice.coordinator.ddl.role.OwnerCommands;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.AggregateSteps;
@@ -124,6 +125,11 @@ record CreateAggregateCommand(DdlContext context) {
             return null;
         }
         AggregateSteps.Found found = steps.find(name, arguments);
+        String builtIn = found.step().builtIn();
+        if (builtIn != null && Functions.bySignature(builtIn).extension().isPresent()) {
+            throw SqlError.unsupported("a function of an extension in an aggregate")
+                    .hint("Call it from a function of your own.");
+        }
         if (found.step().builtIn() == null) {
             Routine function =
                     (Routine) context.catalog().find(found.step().routine()).orElseThrow();

@@ -175,6 +175,7 @@ record CreateRoutineCommand(DdlContext context) {
                     "function \"%s\" already exists with same argument types",
                     old.name());
         }
+        ExtensionCommands.requireNoMember(old);
         context.rights().requireOwner(old.oid());
         context.lock(old.oid(), TableLock.ACCESS_EXCLUSIVE);
         if (old.procedure() != next.procedure() || old.isAggregate() != next.isAggregate()) {

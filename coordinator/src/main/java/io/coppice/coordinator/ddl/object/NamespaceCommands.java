@@ -21,7 +21,8 @@ public record NamespaceCommands(DdlContext context) {
                         : owners.heir(statement.owner());
         String name = Objects.requireNonNullElse(statement.name(), owner.name());
         // Schema files that a framework has dumped create every schema that it saw.
-        if (claimSchema(name, statement.ifNotExists() || name.equals(Extensions.OWN))) {
+        if (claimSchema(
+                name, statement.ifNotExists() || name.equals(AvailableExtension.OWN.name()))) {
             Schema schema =
                     new Schema(context.editor().newOid(), context.editor().database(), name);
             context.editor().put(schema);

@@ -69,10 +69,14 @@ public record RoutineCommands(DdlContext context) {
 
     private void alter(Routine old, RoutineCommand.Alter statement) {
         requireNoAggregate(old);
+
         Routine next =
                 old.with(
                         new RoutineHeader(context, old.procedure())
                                 .traits(old.traits(), statement.options(), statement.settings()));
+        if (!next.equals(old)) {
+            ExtensionCommands.requireNoMember(old);
+        }
         context.editor().put(next);
         new RoutineCallers(context).refresh(next);
     }

@@ -31,8 +31,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
             case Ddl.CreateDatabase _ -> requireCreateDatabase(rights, "create");
             case Ddl.AlterDatabase alter ->
                     own(Ddl.ObjectKind.DATABASE, QualifiedName.of(alter.name(), 0));
-            case Ddl.CreateSchema _, Ddl.CreateExtension _ ->
-                    rights.require(rights.database(), Privilege.CREATE);
+            case Ddl.CreateSchema _ -> rights.require(rights.database(), Privilege.CREATE);
             case Ddl.CreateTable create -> {
                 replaced(create.head());
                 create.likes().forEach(like -> require(like.table(), Privilege.SELECT));
@@ -52,6 +51,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
             case Ddl.AlterMaterializedView(var change) -> own(change.name());
             case Ddl.Refresh refresh -> require(refresh.name(), Privilege.MAINTAIN);
             case Ddl.OfRoutine _,
+                    Ddl.OfExtension _,
                     Ddl.OfTrigger _,
                     Ddl.OfPolicy _,
                     Ddl.CreateSequence _,

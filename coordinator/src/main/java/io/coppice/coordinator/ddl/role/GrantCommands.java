@@ -59,7 +59,9 @@ public record GrantCommands(DdlContext context) {
                     context.catalog()
                             .entriesIn(new ObjectLookup(context).schema(name.name()).oid()),
                     entry ->
-                            kindOf(entry).name().equals(target.name())
+                            Securable.of(entry)
+                                            .filter(kind -> kind.name().equals(target.name()))
+                                            .isPresent()
                                     && (!(entry instanceof Routine routine)
                                             || statement.routines().includes(routine.procedure())));
         }

@@ -17,7 +17,7 @@ import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.print.TriggerPrinter;
 import io.coppice.cluster.shard.ShardMessages;
-import io.coppice.coordinator.ddl.object.Extensions;
+import io.coppice.coordinator.ddl.object.AvailableExtension;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.Definitions;
@@ -150,8 +150,14 @@ public final class CatalogFunctions {
 
     @SqlFunction("pg_available_extensions() setof (name name, default_version text, comment text)")
     public static Iterator<Object[]> extensions() {
-        return Extensions.BUILT_IN.stream()
-                .map(name -> new Object[] {Bytes.of(name), Bytes.of(Extensions.VERSION), null})
+        return AvailableExtension.ALL.stream()
+                .map(
+                        each ->
+                                new Object[] {
+                                    Bytes.of(each.name()),
+                                    Bytes.of(each.version()),
+                                    Bytes.of(each.comment())
+                                })
                 .iterator();
     }
 

@@ -25,6 +25,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 SequenceFunctions.class,
                 SessionFunctions.class,
                 StandardColumns.class,
+                TrigramSettings.class,
                 Updatability.class);
     }
 }

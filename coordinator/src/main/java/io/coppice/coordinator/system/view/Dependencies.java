@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Dependency;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
+import io.coppice.catalog.model.Extension;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Routine;
@@ -14,7 +15,7 @@ import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.model.UserType;
 import io.coppice.catalog.model.View;
-import io.coppice.coordinator.ddl.object.Extensions;
+import io.coppice.coordinator.ddl.object.AvailableExtension;
 import io.coppice.coordinator.system.describe.CatalogObjects;
 import io.coppice.coordinator.system.describe.SystemSchema;
 import io.coppice.engine.types.CompositeType;
@@ -84,8 +85,7 @@ final class Dependencies {
 
     private void addOwnExtension() {
         Address extension =
-                new Address(
-                        ExtensionCatalogs.PG_EXTENSION, ExtensionCatalogs.oidOf(Extensions.OWN), 0);
+                new Address(ExtensionCatalogs.PG_EXTENSION, AvailableExtension.OWN.fixedOid(), 0);
         SystemSchema schema = SystemSchema.COPPICE;
         rows.add(
                 new Row(
@@ -112,7 +112,8 @@ final class Dependencies {
                 switch (edge.kind()) {
                     case NORMAL -> 'n';
                     case AUTOMATIC -> 'a';
-                    case INTERNAL -> 'i';
+                    case INTERNAL ->
+                            referenced.catalog() == ExtensionCatalogs.PG_EXTENSION ? 'e' : 'i';
                     case PARTITION -> 'P';
                 };
         if (edge.dependent().kind() == ObjectAddress.Kind.COLUMN
@@ -185,6 +186,8 @@ final class Dependencies {
                         case CompositeRelation composite -> type(composite.typeOid());
                         case Routine routine ->
                                 new Address(RoutineCatalogs.PG_PROC, routine.oid(), 0);
+                        case Extension extension ->
+                                new Address(ExtensionCatalogs.PG_EXTENSION, extension.oid(), 0);
                         default -> relation(object.oid());
                     };
             case COLUMN, INDEX ->

@@ -374,6 +374,8 @@ public final class RelationCatalogs {
         listing.domainRules().forEach(each -> catalogs.put(each.rule().oid(), PG_CONSTRAINT));
         Routines.stored(view.planning())
                 .forEach(routine -> catalogs.put(routine.oid(), RoutineCatalogs.PG_PROC));
+        ExtensionCatalogs.installed(view)
+                .forEach(each -> catalogs.put(each.oid(), ExtensionCatalogs.PG_EXTENSION));
         PolicyCatalogs.oids(view).forEach(oid -> catalogs.put(oid, PolicyCatalogs.PG_POLICY));
         TriggerCatalogs.byOid(view)
                 .keySet()

@@ -54,7 +54,9 @@ final class RoutineCatalogs {
                 .column(
                         "prolang oid",
                         row ->
-                                row.isBuiltIn() || row.routine().isAggregate()
+                                row.isBuiltIn()
+                                                || row.routine().isAggregate()
+                                                || row.routine().body() instanceof Routine.Native
                                         ? INTERNAL
                                         : isProcedural(row.routine()) ? PLPGSQL : SQL)
                 .column("procost float4", row -> row.routine().traits().cost())
@@ -208,7 +210,7 @@ final class RoutineCatalogs {
                                                 : each.noun().toUpperCase(Locale.ROOT))
                         .column(
                                 "routine_body varchar",
-                                each -> isProcedural(each) ? "EXTERNAL" : "SQL")
+                                each -> each.language().equals("sql") ? "SQL" : "EXTERNAL")
                         .column(
                                 "external_language varchar",
                                 each -> each.language().toUpperCase(Locale.ROOT))

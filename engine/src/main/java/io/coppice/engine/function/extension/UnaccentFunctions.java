@@ -1,0 +1,85 @@
+package io.coppice.engine.function.extension;
+
+import com.ibm.icu.text.Transliterator;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.SqlExtension;
+import io.coppice.engine.function.SqlFunction;
+import java.text.Normalizer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/// `unaccent`. Its rules come from where PostgreSQL's do: Unicode's decompositions, and CLDR's Latin-ASCII.
+/// They cannot be changed, so the functions are immutable here, and can be inlined into an index.
+@SqlExtension("unaccent")
+public final class UnaccentFunctions {
+    private UnaccentFunctions() {}
+
+    /// Loaded at the first character that is not ASCII.
+    private static final class Rules {
+        static final Transliterator LATIN = Transliterator.getInstance("Latin-ASCII");
+        static final Map<Integer, String> KNOWN = new ConcurrentHashMap<>();
+    }
+
+    @SqlFunction("unaccent(text) text")
+    public static String unaccent(String text) {
+        StringBuilder plain = new StringBuilder(text.length());
+        text.codePoints()
+                .forEach(
+                        character -> {
+                            if (mayChange(character)) {
+                                plain.append(
+                                        Rules.KNOWN.computeIfAbsent(
+                                                character, UnaccentFunctions::plain));
+                            } else {
+                                plain.appendCodePoint(character);
+                            }
+                        });
+        return plain.toString();
+    }
+
+    /// The extension's own dictionary is the only one.
+    @SqlFunction("unaccent(text, text) text")
+    public static String unaccent(String dictionary, String text) {
+        if (!dictionary.equals("unaccent") && !dictionary.endsWith(".unaccent")) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_OBJECT,
+                    "text search dictionary \"%s\" does not exist",
+                    dictionary);
+        }
+        return unaccent(text);
+    }
+
+    /// Leaves out ASCII and the large scripts, which keeps the remembered rules few.
+    private static boolean mayChange(int character) {
+        return (character >= 0x80 && character < 0x3400)
+                || (character >= 0xa700 && character < 0xac00)
+                || (character >= 0xfb00 && character < 0x10000)
+                || (character >= 0x1d400 && character < 0x1f200);
+    }
+
+    private static String plain(int character) {
+        if (isMark(character)) {
+            return "";
+        }
+        String written = Character.toString(character);
+        String ascii = Rules.LATIN.transliterate(written);
+        if (ascii.chars().allMatch(each -> each < 0x80)) {
+            return ascii;
+        }
+        String parts = Normalizer.normalize(written, Normalizer.Form.NFD);
+        int base = parts.codePointAt(0);
+        boolean isMarkedLetter =
+                parts.length() > 1
+                        && ((base >= 'α' && base <= 'ω')
+                                || (base >= 'Α' && base <= 'Ω')
+                                || character == 'ё'
+                                || character == 'Ё');
+        return isMarkedLetter ? Character.toString(base) : written;
+    }
+
+    private static boolean isMark(int character) {
+        return (character >= 0x300 && character <= 0x362)
+                || (character >= 0x20dd && character <= 0x20e4 && character != 0x20e1);
+    }
+}
