@@ -11,6 +11,12 @@ CREATE TABLE speck (id int, size numeric);
 SELECT create_distributed_table('speck', 'id');
 INSERT INTO speck VALUES (1, 0), (2, 3e-500 - 1e-16383);
 SELECT trim_scale(var_samp(size) * 1e1000) AS just_below_half FROM speck;
+-- A constant that does not fit its column costs no value of a sequence.
+CREATE TABLE stub (nr serial, small int2, other serial);
+SELECT create_distributed_table('stub', 'nr');
+INSERT INTO stub (small) VALUES (40000);
+INSERT INTO stub (small) SELECT 50000 FROM speck;
+INSERT INTO stub (small) VALUES (4) RETURNING nr, other;
 -- A polymorphic aggregate takes the function that is polymorphic too.
 CREATE FUNCTION keep(anyelement, anyelement) RETURNS anyelement LANGUAGE sql AS 'SELECT greatest($1, $2)';
 CREATE FUNCTION keep(int, int) RETURNS int LANGUAGE sql AS 'SELECT -1';

@@ -4,7 +4,9 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.TriggerCalls;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.prune.ScanHints;
@@ -15,6 +17,7 @@ import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.NonEmptySink;
 import io.coppice.engine.vector.VectorBuffer;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -26,12 +29,29 @@ public final class RowOperators {
     static boolean values(PlanNode.ValueRows node, Bindings bindings, BatchSink sink) {
         BatchBuilder rows = new BatchBuilder(node.types());
         for (List<Expr> row : node.rows()) {
+            // A constant that fails does so before a sequence is drawn from.
+            BitSet later = new BitSet();
             for (int column = 0; column < row.size(); column++) {
+                if (row.get(column).isLeaf()
+                        || !row.get(column).contains(RowOperators::isMutableCall)) {
+                    rows.column(column).append(bindings.value(row.get(column)));
+                } else {
+                    later.set(column);
+                }
+            }
+            for (int column = later.nextSetBit(0);
+                    column >= 0;
+                    column = later.nextSetBit(column + 1)) {
                 rows.column(column).append(bindings.value(row.get(column)));
             }
             rows.endRow();
         }
         return new BatchBuffer().emit(rows.build(), null, rows.size(), sink);
+    }
+
+    private static boolean isMutableCall(Expr part) {
+        return part instanceof Expr.Call call
+                && Functions.bySignature(call.signature()).volatility() != Volatility.IMMUTABLE;
     }
 
     static boolean filter(PlanNode.Filter node, RowConsumer consumer, Task task) {

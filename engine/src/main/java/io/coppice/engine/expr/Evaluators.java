@@ -29,16 +29,24 @@ public final class Evaluators {
     public static UnaryOperator<Batch> projection(List<Expr> expressions, Bindings bindings) {
         Compiler compiler = new Compiler(bindings.environment());
         Evaluator[] evaluators = new Evaluator[expressions.size()];
+        Evaluator failing = null;
         for (int i = 0; i < evaluators.length; i++) {
             Expr expression = expressions.get(i);
+            Expr bound = expression instanceof Expr.Column ? expression : bindings.bind(expression);
             evaluators[i] =
                     expression instanceof Expr.Column
                             ? compiler.compile(expression)
-                            : compile(compiler, bindings.bind(expression));
+                            : compile(compiler, bound);
+            failing = (failing == null && bound instanceof Expr.Raise) ? evaluators[i] : failing;
         }
+        Evaluator first = failing;
         UnaryOperator<Batch> byColumns =
                 batch -> {
                     compiler.startBatch();
+                    // A constant that fails does so before a sequence is drawn from.
+                    if (first != null) {
+                        first.evaluate(batch);
+                    }
                     Vector[] columns = new Vector[evaluators.length];
                     for (int i = 0; i < columns.length; i++) {
                         columns[i] = evaluators[i].evaluate(batch);
