@@ -99,7 +99,9 @@ final class EntryDependencies {
     private void trigger(ObjectAddress table, Trigger trigger) {
         ObjectAddress self = ObjectAddress.trigger(table.entry(), trigger.oid());
         add(self, table, Dependency.Kind.AUTOMATIC);
-        normal(self, ObjectAddress.of(trigger.function()));
+        if (BuiltInTrigger.find(trigger.function()).isEmpty()) {
+            normal(self, ObjectAddress.of(trigger.function()));
+        }
         trigger.columns().forEach(id -> normal(self, ObjectAddress.column(table.entry(), id)));
         if (trigger.condition() != null) {
             trigger.condition().references().stream()

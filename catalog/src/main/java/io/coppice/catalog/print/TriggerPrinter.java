@@ -1,5 +1,6 @@
 package io.coppice.catalog.print;
 
+import io.coppice.catalog.model.BuiltInTrigger;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
@@ -63,7 +64,15 @@ public record TriggerPrinter(Naming naming, Table table, Trigger trigger) {
     }
 
     public String action() {
-        Routine function = (Routine) naming.catalog().find(trigger.function()).orElseThrow();
+        Routine function =
+                BuiltInTrigger.find(trigger.function())
+                        .map(BuiltInTrigger::routine)
+                        .orElseGet(
+                                () ->
+                                        (Routine)
+                                                naming.catalog()
+                                                        .find(trigger.function())
+                                                        .orElseThrow());
         List<String> arguments = Lists.map(trigger.arguments(), Literals::quoted);
         return "EXECUTE FUNCTION "
                 + naming.routine(function)

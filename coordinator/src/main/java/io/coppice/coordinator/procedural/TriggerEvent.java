@@ -3,8 +3,11 @@ package io.coppice.coordinator.procedural;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +41,17 @@ public record TriggerEvent(
                         arguments.isEmpty()
                                 ? null
                                 : SqlArray.of(SqlType.TEXT, arguments).startingAt(0)));
+    }
+
+    /// The new row, for a function that serves only to change it.
+    public SqlRow rowToWrite(String function) {
+        if (trigger.timing() == Trigger.Timing.BEFORE && newRow instanceof SqlRow row) {
+            return row;
+        }
+        throw SqlError.of(
+                SqlState.TRIGGER_PROTOCOL_VIOLATED,
+                "%s must be fired before INSERT or UPDATE, for each row",
+                function);
     }
 
     private static Value name(String text) {

@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.BuiltInTrigger;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.PartitionFinder;
 import io.coppice.catalog.model.Table;
@@ -127,7 +128,11 @@ final class PartitionTriggers {
         List<Integer> own = leaf.namesakesOf(named, assigned);
         return Lists.filter(
                 leaf.triggers(),
-                each -> each.forEachRow() && each.isAfter() == after && each.firesOn(event, own));
+                each ->
+                        each.forEachRow()
+                                && each.isAfter() == after
+                                && each.firesOn(event, own)
+                                && !BuiltInTrigger.ignores(leaf, each, event, own));
     }
 
     private TriggerEvent eventOf(

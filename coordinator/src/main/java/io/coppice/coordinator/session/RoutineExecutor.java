@@ -1,5 +1,6 @@
 package io.coppice.coordinator.session;
 
+import io.coppice.catalog.model.BuiltInTrigger;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
@@ -29,6 +30,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -127,6 +129,12 @@ final class RoutineExecutor implements AutoCloseable {
     /// Gives the row that a trigger returns.
     @Nullable Object fire(TriggerEvent event, Identity identity, TransientTables tables) {
         caller.scope().cancellation().check();
+        Optional<BuiltInTrigger> builtIn = BuiltInTrigger.find(event.trigger().function());
+        if (builtIn.isPresent()) {
+            return builtIn.get()
+                    .columnOf(event.trigger())
+                    .fill(event.rowToWrite(builtIn.get().sqlName()));
+        }
         ProceduralBody body =
                 triggerBodies.computeIfAbsent(
                         new TriggerUse(event.trigger().oid(), identity.current().oid()),

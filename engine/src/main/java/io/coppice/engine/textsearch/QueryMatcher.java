@@ -37,7 +37,7 @@ public final class QueryMatcher {
         }
     }
 
-    private record Vector(TsVector vector) implements Document {
+    private record Vector(TsVector vector, SearchBudget budget) implements Document {
         @Override
         public boolean has(Lexeme lexeme) {
             return lexeme.weights() == 0
@@ -50,6 +50,7 @@ public final class QueryMatcher {
             BitSet positions = new BitSet();
             for (int i = vector.seek(lexeme.text()); isAt(i, lexeme); i++) {
                 int[] marks = vector.marks(i);
+                budget.spend(1L + marks.length);
                 if (marks.length == 0) {
                     return null;
                 }
@@ -70,7 +71,8 @@ public final class QueryMatcher {
     private QueryMatcher() {}
 
     public static boolean matches(TsVector vector, TsQuery query) {
-        return query.root() != null && matches(new Vector(vector), query.root());
+        return query.root() != null
+                && matches(new Vector(vector, new SearchBudget()), query.root());
     }
 
     static boolean matches(Document document, Node node) {
@@ -125,6 +127,17 @@ public final class QueryMatcher {
         // The two start together, and the narrower is taken to end with the wider.
         int width = Math.max(left.width(), right.width());
         return merge(left, width - left.width(), right, width - right.width(), either, width);
+    }
+
+    /// Drops the repeats from rising positions.
+    static int[] distinct(int[] rising) {
+        int count = 0;
+        for (int position : rising) {
+            if (count == 0 || rising[count - 1] != position) {
+                rising[count++] = position;
+            }
+        }
+        return Arrays.copyOf(rising, count);
     }
 
     /// The union or the intersection of two sets, each moved to the right.

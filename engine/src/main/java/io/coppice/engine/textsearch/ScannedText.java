@@ -40,7 +40,7 @@ record ScannedText(String text) {
 
     /// A letter, or what goes on with a word but cannot start one: an accent, or a joiner.
     static boolean isLetterOrMark(int c) {
-        if (c < 0x300) {
+        if (c < 0x80) {
             return isLetter(c);
         }
         int type = Character.getType(c);

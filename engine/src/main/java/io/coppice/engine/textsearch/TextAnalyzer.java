@@ -42,9 +42,10 @@ final class TextAnalyzer {
     /// A longer word is in no language, and is only put in lower case.
     private static final int MAX_STEMMED_BYTES = 1000;
 
-    private record Dictionary(Set<String> stopWords, @Nullable SnowballStemmer stemmer) {
+    private record Dictionary(
+            TextSearchConfig language, Set<String> stopWords, @Nullable SnowballStemmer stemmer) {
         Dictionary(TextSearchConfig language) {
-            this(StopWords.of(language), stemmerOf(language));
+            this(language, StopWords.of(language), stemmerOf(language));
         }
     }
 
@@ -86,6 +87,14 @@ final class TextAnalyzer {
         return end - start > bytes / 3 && Bytes.of(text.substring(start, end)).length() > bytes;
     }
 
+    /// What PostgreSQL calls the dictionary for a kind of token that is indexed.
+    String dictionaryName(TextToken.Kind kind) {
+        TextSearchConfig language = (kind.isAsciiWord() ? asciiWords : words).language();
+        return kind.isWord() && language != TextSearchConfig.SIMPLE
+                ? language.sqlName() + "_stem"
+                : "simple";
+    }
+
     /// Null for a stop word.
     @Nullable Bytes lexeme(TextToken.Kind kind, String token) {
         String word = lowerCase(token);
@@ -100,7 +109,10 @@ final class TextAnalyzer {
         if (stemmer == null) {
             return Bytes.of(word);
         }
-        stemmer.setCurrent(word);
+        stemmer.setCurrent(
+                dictionary.language() == TextSearchConfig.GERMAN
+                        ? GermanSuffixes.shorten(word)
+                        : word);
         stemmer.stem();
         String stem = stemmer.getCurrent();
         return Bytes.of(stem.isEmpty() ? word : stem);

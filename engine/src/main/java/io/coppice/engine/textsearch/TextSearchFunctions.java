@@ -10,6 +10,7 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.TextSearchConfig;
 import io.coppice.engine.types.TsQuery;
 import io.coppice.engine.types.TsVector;
+import org.jspecify.annotations.Nullable;
 
 /// Makes vectors and queries of text, and matches them. A function that is given no configuration takes the
 /// session's, and so is only stable.
@@ -23,6 +24,11 @@ public final class TextSearchFunctions {
     public static long currentConfig(CallSite site) {
         String name = site.environment().settings().get(SETTING);
         return (name == null ? TextSearchConfig.ENGLISH : TextSearchConfig.named(name)).oid();
+    }
+
+    @SqlFunction(value = "pg_ts_config_is_visible(oid) bool", volatility = STABLE)
+    public static @Nullable Boolean isVisible(long config) {
+        return TextSearchConfig.find(config).map(_ -> true).orElse(null);
     }
 
     static TextAnalyzer analyzer(CallSite site, long config) {

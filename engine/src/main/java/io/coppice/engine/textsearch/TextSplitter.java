@@ -11,7 +11,11 @@ import static io.coppice.engine.textsearch.ScannedText.isOneOf;
 
 import io.coppice.engine.textsearch.TextToken.Kind;
 import io.coppice.engine.types.TsQuery;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Splits text as PostgreSQL's default parser does. A hyphenated word or a URL is followed by its parts.
@@ -38,6 +42,22 @@ final class TextSplitter {
         while (at < text.length()) {
             at = splitter.emit(splitter.token(at));
         }
+    }
+
+    /// The same, one token at a time.
+    static Stream<TextToken> tokens(String text) {
+        Queue<TextToken> ready = new ArrayDeque<>();
+        TextSplitter splitter = new TextSplitter(text, ready::add);
+        int[] at = {0};
+        return Stream.generate(
+                        () -> {
+                            if (ready.isEmpty() && at[0] < text.length()) {
+                                at[0] = splitter.emit(splitter.token(at[0]));
+                            }
+                            return Optional.ofNullable(ready.poll());
+                        })
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow);
     }
 
     /// Returns where the next token starts.

@@ -1,5 +1,6 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.BuiltInTrigger;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Routine;
@@ -9,6 +10,7 @@ import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +41,9 @@ record RowTriggers(
                                 each ->
                                         each.forEachRow()
                                                 && each.isAfter() == after
-                                                && each.firesOn(which, own)));
+                                                && each.firesOn(which, own)
+                                                && !BuiltInTrigger.ignores(
+                                                        leaf, each, which, own)));
             }
         }
         return found;
@@ -60,11 +64,20 @@ record RowTriggers(
     /// The columns to which these BEFORE triggers may give other values, as far as their bodies tell.
     Set<Integer> assignedBy(List<Trigger> triggers) {
         Set<Integer> ids = new LinkedHashSet<>();
-        for (long oid : new LinkedHashSet<>(Lists.map(triggers, Trigger::function))) {
-            Set<String> fields =
-                    RoutineInstance.of((Routine) catalog.find(oid).orElseThrow())
-                            .program()
-                            .assignedFields();
+        Set<Long> seen = new HashSet<>();
+        for (Trigger trigger : triggers) {
+            Set<String> fields = Set.of();
+            if (BuiltInTrigger.find(trigger.function()).isPresent()) {
+                fields =
+                        trigger.arguments().isEmpty()
+                                ? fields
+                                : Set.of(trigger.arguments().getFirst());
+            } else if (seen.add(trigger.function())) {
+                fields =
+                        RoutineInstance.of((Routine) catalog.find(trigger.function()).orElseThrow())
+                                .program()
+                                .assignedFields();
+            }
             for (Column column : table.columns()) {
                 if (fields == null || fields.contains(column.name())) {
                     ids.add(column.id());

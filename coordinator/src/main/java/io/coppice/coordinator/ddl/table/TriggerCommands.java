@@ -2,6 +2,7 @@ package io.coppice.coordinator.ddl.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.BuiltInTrigger;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Definition;
@@ -109,6 +110,11 @@ public record TriggerCommands(DdlContext context) {
     }
 
     private Routine functionOf(TriggerCommand.Create statement) {
+        String schema = statement.function().schema();
+        Optional<BuiltInTrigger> builtIn = BuiltInTrigger.named(statement.function().name());
+        if (builtIn.isPresent() && (schema == null || schema.equals("pg_catalog"))) {
+            return builtIn.get().routine();
+        }
         Routine function =
                 new RoutineLookup(context)
                         .require(new RoutineCommand.Target(statement.function(), List.of()));

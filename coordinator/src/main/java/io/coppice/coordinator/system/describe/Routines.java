@@ -1,5 +1,6 @@
 package io.coppice.coordinator.system.describe;
 
+import io.coppice.catalog.model.BuiltInTrigger;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Routine;
@@ -68,9 +69,9 @@ public final class Routines {
             return Optional.of(rowOf(routine));
         }
         long place = oid - FIRST_OID;
-        return place >= 0 && place < BUILT_IN.size()
+        return place >= 0 && place < BUILT_IN.size() - BuiltInTrigger.values().length
                 ? Optional.of(BUILT_IN.get((int) place))
-                : Optional.empty();
+                : BuiltInTrigger.find(oid).map(each -> rowOf(each.routine()));
     }
 
     /// That of an aggregate's function, or zero if it has none.
@@ -181,6 +182,9 @@ public final class Routines {
                     each.resultType(),
                     false,
                     traits(Volatility.IMMUTABLE, false, false));
+        }
+        for (BuiltInTrigger each : BuiltInTrigger.values()) {
+            rows.add(rowOf(each.routine()));
         }
         return List.copyOf(rows);
     }

@@ -108,10 +108,6 @@ final class EmptyCatalogs {
                         3576,
                         "oid oid, trftype oid, trflang oid, trffromsql oid, trftosql oid"),
                 empty(
-                        "pg_ts_config",
-                        3602,
-                        "oid oid, cfgname name, cfgnamespace oid, cfgowner oid, cfgparser oid"),
-                empty(
                         "pg_ts_dict",
                         3600,
                         """

@@ -32,6 +32,7 @@ public final class SystemCatalog {
                             List.of(SessionDefaults.relation()),
                             ExtensionCatalogs.all(),
                             ActivityViews.all(),
+                            TextSearchCatalogs.all(),
                             EmptyCatalogs.all(),
                             InformationSchema.all(),
                             StandardColumns.all(),

@@ -4,7 +4,13 @@ import io.coppice.engine.function.AggregateFolds;
 import io.coppice.engine.function.FunctionLibrary;
 import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.function.TriggerCalls;
+import io.coppice.engine.textsearch.HeadlineFunctions;
+import io.coppice.engine.textsearch.JsonVectorFunctions;
+import io.coppice.engine.textsearch.ParserFunctions;
+import io.coppice.engine.textsearch.RankFunctions;
 import io.coppice.engine.textsearch.TextSearchFunctions;
+import io.coppice.engine.textsearch.TsQueryFunctions;
+import io.coppice.engine.textsearch.TsVectorFunctions;
 import java.util.List;
 
 /// The functions that every node has.
@@ -36,6 +42,12 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 ZonedTimeFunctions.class,
                 NetworkFunctions.class,
                 TextSearchFunctions.class,
+                HeadlineFunctions.class,
+                JsonVectorFunctions.class,
+                ParserFunctions.class,
+                RankFunctions.class,
+                TsQueryFunctions.class,
+                TsVectorFunctions.class,
                 RegexFunctions.class,
                 BinaryFunctions.class,
                 ByteaFunctions.class,
