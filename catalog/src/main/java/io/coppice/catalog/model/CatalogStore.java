@@ -114,6 +114,8 @@ final class CatalogStore {
                     List.of(new Named(Schema.class, schema.database(), schema.name()));
             case Extension extension ->
                     List.of(new Named(Extension.class, extension.database(), extension.name()));
+            case BaseType type ->
+                    List.of(new Named(NamedType.class, type.schema(), type.kind().displayName()));
             case UserType type ->
                     List.of(new Named(NamedType.class, type.schema(), type.type().name()));
             case Domain domain ->

@@ -9,6 +9,7 @@ public sealed interface Entry
                 Sequence,
                 Routine,
                 Extension,
+                BaseType,
                 UserType,
                 Domain,
                 CompositeRelation,

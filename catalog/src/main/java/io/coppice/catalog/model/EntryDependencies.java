@@ -39,6 +39,10 @@ final class EntryDependencies {
                     add(self, ObjectAddress.of(code.extension()), Dependency.Kind.INTERNAL);
                 }
             }
+            case BaseType type -> {
+                normal(self, ObjectAddress.of(type.schema()));
+                add(self, ObjectAddress.of(type.extension()), Dependency.Kind.INTERNAL);
+            }
             case Extension extension -> normal(self, ObjectAddress.of(extension.schema()));
             case Sequence sequence -> {
                 normal(self, ObjectAddress.of(sequence.schema()));

@@ -19,6 +19,7 @@ public final class Needs {
                     Sequence _,
                     Routine _,
                     Extension _,
+                    BaseType _,
                     View _ ->
                     referencedBy(entry);
             case Table table ->

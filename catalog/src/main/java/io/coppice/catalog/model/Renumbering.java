@@ -6,6 +6,7 @@ import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.EnumType;
+import io.coppice.engine.types.ExtensionType;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
@@ -151,6 +152,7 @@ public record Renumbering(Map<Long, Long> oids) {
             return switch (old.parts().isEmpty() ? old : old.mapParts(this::type)) {
                 case DomainType domain ->
                         new DomainType(identity(domain.identity()), domain.parent());
+                case ExtensionType type -> ExtensionType.of(type.kind(), identity(type.identity()));
                 case CompositeType row when row.isUserDefined() ->
                         new CompositeType(identity(row.identity()), row.attributes());
                 case SqlType other -> {

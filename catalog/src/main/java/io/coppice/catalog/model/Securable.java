@@ -24,7 +24,7 @@ public enum Securable {
                     case Table _, View _ -> TABLE;
                     case Routine _ -> ROUTINE;
                     case Sequence _ -> SEQUENCE;
-                    case UserType _, Domain _, CompositeRelation _ -> TYPE;
+                    case UserType _, BaseType _, Domain _, CompositeRelation _ -> TYPE;
                     case Extension _, Comments _, Role _, Access _, ServingGroups _ -> null;
                 });
     }

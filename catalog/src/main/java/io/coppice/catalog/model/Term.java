@@ -35,6 +35,10 @@ public sealed interface Term {
     @Stored(tag = "OperatorRef", fields = "extension symbol")
     record OperatorRef(long extension, String symbol) implements Term {}
 
+    /// What qualifies an aggregate that is built in here, and an extension's in PostgreSQL.
+    @Stored(tag = "ExtensionQualifier", fields = "extension")
+    record ExtensionQualifier(long extension) implements Term {}
+
     /// An argument of the function whose body this is, numbered from one.
     @Stored(tag = "Argument", fields = "routine number qualified")
     record Argument(long routine, int number, boolean qualified) implements Term {}

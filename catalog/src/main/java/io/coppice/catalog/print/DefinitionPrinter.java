@@ -64,6 +64,8 @@ public record DefinitionPrinter(Naming naming, Style style) {
                         case Term.RelationRef(long oid) -> relation(oid, definition);
                         case Term.RoutineRef(long oid) -> routine(oid);
                         case Term.OperatorRef operator -> operator(operator);
+                        case Term.ExtensionQualifier(long extension) ->
+                                style == Style.EXACT ? "pg_catalog." : qualifier(extension);
                         case Term.Argument argument -> argument(argument);
                         case Term.InsertAlias(int range) ->
                                 ranges.alias(range).replaceFirst("^ ", " AS ");
@@ -100,15 +102,18 @@ public record DefinitionPrinter(Naming naming, Style style) {
     }
 
     private String operator(Term.OperatorRef operator) {
-        Extension extension = (Extension) naming.catalog().find(operator.extension()).orElseThrow();
+        String qualifier = qualifier(operator.extension());
+        return qualifier.isEmpty()
+                ? operator.symbol()
+                : "OPERATOR(" + qualifier + operator.symbol() + ")";
+    }
+
+    private String qualifier(long oid) {
+        Extension extension = (Extension) naming.catalog().find(oid).orElseThrow();
         Schema schema = naming.catalog().schema(extension.schema());
         return style != Style.EXACT && naming.isOnPath(schema)
-                ? operator.symbol()
-                : "OPERATOR("
-                        + Keywords.quoteIfNeeded(schema.name())
-                        + "."
-                        + operator.symbol()
-                        + ")";
+                ? ""
+                : Keywords.quoteIfNeeded(schema.name()) + ".";
     }
 
     private String routine(long oid) {

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.catalog.model.BaseType;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Index;
@@ -93,6 +94,10 @@ record RenameCommands(DdlContext context) {
         if (type instanceof Relation relation) {
             move(relation, schema, name);
             return;
+        }
+        if (type instanceof BaseType) {
+            throw SqlError.unsupported("renaming or moving the type of an extension")
+                    .hint("Use ALTER EXTENSION ... SET SCHEMA.");
         }
         context.lock(type.oid(), TableLock.ACCESS_EXCLUSIVE);
         new NewNames(context).claimType(schema, name);

@@ -183,7 +183,7 @@ public final class Functions {
 
     private static boolean isString(SqlType type) {
         return switch (type.kind()) {
-            case TEXT, VARCHAR, BPCHAR, NAME -> true;
+            case TEXT, VARCHAR, BPCHAR, NAME, CITEXT -> true;
             default -> false;
         };
     }

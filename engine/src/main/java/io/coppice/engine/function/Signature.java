@@ -45,6 +45,8 @@ record Signature(
             case "any" -> SqlType.of(TypeKind.ANY);
             case "anyelement" -> SqlType.of(TypeKind.ANYELEMENT);
             case "anynonarray" -> SqlType.of(TypeKind.ANYNONARRAY);
+            case "citext" -> SqlType.of(TypeKind.CITEXT);
+            case "hstore" -> SqlType.of(TypeKind.HSTORE);
             case "anyenum" -> SqlType.of(TypeKind.ENUM);
             case "anyarray" -> SqlType.arrayOf(SqlType.of(TypeKind.ANYELEMENT));
             default ->

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 // Only this class makes the members that its constants are of.
 @SuppressWarnings("ClassInitializationDeadlock")
 public abstract sealed class SqlType
-        permits BuiltInType, ArrayType, EnumeratedType, DomainType, CompositeType {
+        permits BuiltInType, ArrayType, EnumeratedType, DomainType, CompositeType, ExtensionType {
     public static final SqlType BOOL = of(TypeKind.BOOL);
     public static final SqlType INT2 = of(TypeKind.INT2);
     public static final SqlType INT4 = of(TypeKind.INT4);
@@ -103,6 +103,7 @@ public abstract sealed class SqlType
             case TSQUERY -> new TsQueryType();
             case REGCONFIG -> new RegconfigType();
             case RECORD -> new RecordType();
+            case CITEXT, HSTORE -> ExtensionType.declared(kind);
             case ANY, ANYELEMENT, ANYNONARRAY, ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ENUM, ARRAY ->
                     new PolymorphicType(kind);
         };

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Any [SqlType] as it is written to messages and files.
 ///
-/// @param identity that of a domain or a composite type
+/// @param identity that of a domain, a composite type or an extension's type
 /// @param base that of a domain
 @Stored(fields = "kind modifier element enumType identity base attributes")
 record StoredType(
@@ -25,6 +25,9 @@ record StoredType(
         }
         if (attributes != null) {
             return new CompositeType(requireNonNull(identity), attributes);
+        }
+        if (identity != null) {
+            return ExtensionType.of(kind, identity);
         }
         if (element != null) {
             return modifier == ArrayType.VECTOR ? vectorOf(element) : SqlType.arrayOf(element);

@@ -64,6 +64,9 @@ public enum TypeKind {
     REGCONFIG(3734, 3735, "regconfig", 4, Representation.INTEGER, TypeCategory.NUMBER),
     /// A label of [SqlType#enumType], which has an oid of its own.
     ENUM(3500, 0, "anyenum", 4, Representation.OBJECT, TypeCategory.ENUM),
+    /// This and the next are an [ExtensionType]'s, which has oids of its own.
+    CITEXT(0, 0, "citext", -1, Representation.OBJECT, TypeCategory.STRING),
+    HSTORE(0, 0, "hstore", -1, Representation.OBJECT, TypeCategory.OTHER),
     RECORD(2249, 2287, "record", -1, Representation.OBJECT, TypeCategory.COMPOSITE),
     NAME(19, 1003, "name", 64, Representation.BYTES, TypeCategory.STRING),
     /// The one-byte `"char"` of the system catalogs.

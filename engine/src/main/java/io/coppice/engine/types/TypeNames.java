@@ -15,7 +15,7 @@ public final class TypeNames {
     static {
         for (TypeKind kind : TypeKind.values()) {
             SqlType type = SqlType.of(kind);
-            if (!type.polymorphic()) {
+            if (!type.polymorphic() && !type.isUserDefined()) {
                 define(type);
                 BY_NAME.put(kind.displayName(), type);
                 kind.aliases().forEach(alias -> BY_NAME.put(alias, type));

@@ -1,6 +1,8 @@
 package io.coppice.engine.vector;
 
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Citext;
+import io.coppice.engine.types.Hstore;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
 import java.util.List;
@@ -25,6 +27,14 @@ public final class Footprint {
                 long each = mean(elements.size(), SAMPLED_ELEMENTS, i -> of(elements.get(i)));
                 yield 3 * OBJECT_BYTES + elements.size() * each;
             }
+            case Citext text -> 2 * of(text.text());
+            case Hstore(var pairs) ->
+                    OBJECT_BYTES
+                            + pairs.size()
+                                    * mean(
+                                            pairs.size(),
+                                            SAMPLED_ELEMENTS,
+                                            i -> of(pairs.get(i).key()) + of(pairs.get(i).value()));
             case Numeric _ -> 2 * OBJECT_BYTES;
             default -> OBJECT_BYTES;
         };

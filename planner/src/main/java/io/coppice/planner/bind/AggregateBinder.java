@@ -105,7 +105,16 @@ record AggregateBinder(BindContext binding) {
     private @Nullable RexNode pick(String name, RexNode argument, Options options) {
         boolean ordered =
                 switch (Rex.type(argument).kind()) {
-                    case BOOL, JSON, JSONB, JSONPATH, TSVECTOR, TSQUERY, REFCURSOR, UUID, VOID ->
+                    case BOOL,
+                            HSTORE,
+                            JSON,
+                            JSONB,
+                            JSONPATH,
+                            TSVECTOR,
+                            TSQUERY,
+                            REFCURSOR,
+                            UUID,
+                            VOID ->
                             false;
                     default -> true;
                 };

@@ -1,9 +1,11 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.Routine;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.AggregateCall;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -111,13 +113,34 @@ record CallBinder(ExpressionBinder expressions) {
     /// The built-in aggregates and window functions are all in `pg_catalog`, and none is variadic.
     private void requirePlainName(Expression.Call call) {
         String schema = call.name().schema();
-        if (schema != null && !schema.equals("pg_catalog")) {
+        if (schema != null && !schema.equals("pg_catalog") && !isOfCitext(call)) {
             throw CallResolver.unresolved(
                     call.name(), expressions.bindAll(call.arguments()), false);
         }
         if (call.variadic()) {
             throw SqlError.unsupported("VARIADIC in a call of %s", call.name()).at(call.position());
         }
+    }
+
+    /// In PostgreSQL the extension has a `min` and a `max` of its own.
+    private boolean isOfCitext(Expression.Call call) {
+        QualifiedName name = call.name();
+        return name.name().matches("min|max")
+                && call.arguments().size() == 1
+                && expressions
+                        .binding()
+                        .names()
+                        .findType(new QualifiedName(name.database(), name.schema(), "citext", 0))
+                        .filter(
+                                type ->
+                                        type.kind() == TypeKind.CITEXT
+                                                && type.equals(
+                                                        Rex.type(
+                                                                        expressions.bind(
+                                                                                call.arguments()
+                                                                                        .getFirst()))
+                                                                .base()))
+                        .isPresent();
     }
 
     private RexNode mergeAction(int position) {
@@ -181,8 +204,13 @@ record CallBinder(ExpressionBinder expressions) {
                     .at(call.position());
         }
         if (own != null) {
-            return new RoutineCall(own.routine(), own.arguments(), own.result())
-                    .toRex(own.routine().returnsSet());
+            RexNode invoked =
+                    new RoutineCall(own.routine(), own.arguments(), own.result())
+                            .toRex(own.routine().returnsSet());
+            // An extension's code may fill a row's domains, and knows nothing of their constraints.
+            return own.routine().body() instanceof Routine.Native && own.result().hasDomain()
+                    ? expressions.binding().domains.checked(invoked, own.result())
+                    : invoked;
         }
         if (call.variadic() && !names.isEmpty()) {
             throw SqlError.unsupported("VARIADIC with named arguments").at(call.position());

@@ -72,6 +72,9 @@ final class CollationRules {
                             Rex.type(operand).displayName())
                     .at(collate.position());
         }
+        if (Rex.type(operand).scalar().kind() == TypeKind.CITEXT) {
+            throw SqlError.unsupported("COLLATE on citext").at(collate.position());
+        }
         if (!BYTE_ORDER.contains(collate.collation()) && !Collations.isKnown(collate.collation())) {
             throw SqlError.unsupported("collation \"%s\"", collate.collation())
                     .hint("Name an ICU collation, such as \"en-x-icu\".")

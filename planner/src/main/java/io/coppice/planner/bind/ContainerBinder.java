@@ -85,6 +85,14 @@ record ContainerBinder(ExpressionBinder expressions) {
             }
             return container;
         }
+        if (Rex.type(container).kind() == TypeKind.HSTORE) {
+            if (slices) {
+                throw oneSubscript();
+            }
+            RexNode key =
+                    hstoreKey(Lists.map(steps, step -> ((Expression.Subscript) step).index()));
+            return Rex.invoke("hstore.->(hstore,text)", container, key);
+        }
         if (Rex.type(container).kind() == TypeKind.NAME && steps.size() == 1 && !slices) {
             return expressions
                     .calls()
@@ -166,6 +174,13 @@ record ContainerBinder(ExpressionBinder expressions) {
     /// A value with one part of it replaced. That of a domain is yet to be checked.
     RexNode assign(String column, RexNode container, List<Expression> subscripts, RexNode part) {
         SqlType type = Rex.type(container).base();
+        if (type.kind() == TypeKind.HSTORE) {
+            RexNode value = expressions.coercions().assign(part, column, SqlType.TEXT);
+            return Rex.invoke(
+                    Functions.bySignature("hstore.assign(hstore,text,text)"),
+                    List.of(container, hstoreKey(subscripts), value),
+                    type);
+        }
         boolean json = type.kind() == TypeKind.JSONB;
         if (!json && type.element() == null) {
             throw notSubscriptable(type);
@@ -219,6 +234,22 @@ record ContainerBinder(ExpressionBinder expressions) {
 
     private RexNode boundSubscript(Expression subscript, boolean json, Coercions coercions) {
         return json ? coercions.known(expressions.bind(subscript)) : index(subscript);
+    }
+
+    private RexNode hstoreKey(List<Expression> subscripts) {
+        if (subscripts.size() != 1) {
+            throw oneSubscript();
+        }
+        return expressions
+                .coercions()
+                .require(
+                        expressions.bind(subscripts.getFirst()),
+                        SqlType.TEXT,
+                        "an hstore subscript");
+    }
+
+    private static SqlError oneSubscript() {
+        return SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "hstore allows only one subscript");
     }
 
     private static SqlError notSubscriptable(SqlType type) {

@@ -1,11 +1,16 @@
 package io.coppice.planner.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Extension;
 import io.coppice.catalog.model.Schema;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.bind.CallResolver.Match;
+import io.coppice.planner.bind.OverloadResolver.Candidate;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,52 +24,52 @@ record ExtensionOperators(BindContext binding) {
         CallResolver calls = new CallResolver(binding);
         int dot = written.lastIndexOf('.');
         String symbol = written.substring(dot + 1);
-        List<FunctionDefinition> offered = Functions.ofExtensionsByName(symbol);
-        if (offered.isEmpty()) {
-            return calls.operator(written, operands, position);
-        }
-        List<Schema> schemas =
-                binding.names()
-                        .schemas(
-                                new QualifiedName(
-                                        null,
-                                        dot < 0 ? null : written.substring(0, dot),
-                                        symbol,
-                                        position));
-        List<FunctionDefinition> visible = new ArrayList<>();
-        for (FunctionDefinition function : offered) {
-            if (installed(function).map(this::schemaOf).filter(schemas::contains).isPresent()) {
-                visible.add(function);
+        QualifiedName name =
+                new QualifiedName(
+                        null, dot < 0 ? null : written.substring(0, dot), symbol, position);
+        List<Candidate<Match>> all = new ArrayList<>();
+        for (Candidate<Match> each :
+                CallResolver.candidates(
+                        Functions.ofExtensionsByName(symbol), operands.size(), List.of())) {
+            Extension extension = installed(each.target().function()).orElse(null);
+            if (extension != null && binding.names().schemas(name).contains(schemaOf(extension))) {
+                all.add(
+                        new Candidate<>(
+                                each.target(),
+                                Lists.map(
+                                        each.parameters(),
+                                        type ->
+                                                extension.resolve(
+                                                        type, binding.context.catalog()))));
             }
         }
-        if (visible.isEmpty()) {
+        if (all.isEmpty()) {
             return calls.operator(written, operands, position);
         }
-        List<OverloadResolver.Candidate<CallResolver.Match>> best =
-                OverloadResolver.best(
-                        CallResolver.candidates(
-                                Lists.concat(visible, Functions.byName(written)),
-                                operands.size(),
-                                List.of()),
-                        Rex.types(operands),
-                        true);
+        all.addAll(CallResolver.candidates(Functions.byName(written), operands.size(), List.of()));
+        List<Candidate<Match>> best = OverloadResolver.best(all, Rex.types(operands), true);
         if (best.size() > 1) {
             throw CallResolver.unresolvedOperator(written, operands, true).at(position);
         }
-        if (best.isEmpty() || !visible.contains(best.getFirst().target().function())) {
+        Extension extension =
+                best.isEmpty() ? null : installed(best.getFirst().target().function()).orElse(null);
+        if (extension == null) {
             return calls.operator(written, operands, position);
         }
-        FunctionDefinition function = best.getFirst().target().function();
-        Extension extension = installed(function).orElseThrow();
         binding.noteLookup(schemaOf(extension));
         BindTrace trace = binding.trace();
         if (trace != null) {
             trace.operators.put(QualifiedName.of(written, position), extension.oid());
         }
-        return Rex.invoke(
-                function,
-                calls.convert(best.getFirst().parameters(), operands),
-                function.resultType());
+        FunctionDefinition function = best.getFirst().target().function();
+        List<SqlType> parameters = best.getFirst().parameters();
+        SqlType element = requireNonNull(OverloadResolver.element(parameters, Rex.types(operands)));
+        SqlType result =
+                extension.resolve(
+                        OverloadResolver.concrete(function.resultType(), element),
+                        binding.context.catalog());
+        RexNode call = Rex.invoke(function, calls.convert(parameters, operands), result);
+        return binding.domains.checked(call, result);
     }
 
     private Optional<Extension> installed(FunctionDefinition function) {

@@ -5,6 +5,7 @@ import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
@@ -203,11 +204,7 @@ record RoutineResolver(BindContext binding, boolean ofCall) {
         List<RexNode> converted =
                 Lists.generate(
                         values.size(),
-                        i ->
-                                binding.coercions.require(
-                                        values.get(i),
-                                        types.resolve(declared.get(i)),
-                                        routine.name()));
+                        i -> passed(routine, values.get(i), types.resolve(declared.get(i))));
         List<RexNode> ordered =
                 Lists.generate(inputs.size(), place -> converted.get(places.indexOf(place)));
         if (chosen.target().packs()) {
@@ -218,6 +215,14 @@ record RoutineResolver(BindContext binding, boolean ofCall) {
         }
         return new Resolved(
                 routine, ordered, chosen.target().places(), types.resolve(routine.resultShape()));
+    }
+
+    /// An extension's code is told the type of a row, as a built-in function is.
+    private RexNode passed(Routine routine, RexNode value, SqlType type) {
+        return routine.body() instanceof Routine.Native
+                        && Functions.forgetsFields(Rex.type(value), type)
+                ? value
+                : binding.coercions.require(value, type, routine.name());
     }
 
     private RexNode defaultOf(Routine.Parameter parameter) {

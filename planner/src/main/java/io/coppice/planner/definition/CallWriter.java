@@ -2,6 +2,8 @@ package io.coppice.planner.definition;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.BaseType;
+import io.coppice.catalog.model.Term;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.sql.ast.Expression;
@@ -25,7 +27,7 @@ record CallWriter(ExpressionWriter expressions) {
             expressions.explicitCast(call.arguments().getFirst(), cast);
             return;
         }
-        name(call.name());
+        name(call);
         Expression.Aggregation aggregation = call.aggregation();
         out().words(
                         "("
@@ -54,13 +56,27 @@ record CallWriter(ExpressionWriter expressions) {
     }
 
     /// A built-in function stays the one that is meant, whatever functions users make.
-    private void name(QualifiedName name) {
+    private void name(Expression.Call call) {
+        QualifiedName name = call.name();
         Long routine = out().trace.routines.get(name);
         if (routine != null) {
             out().routine(routine);
             return;
         }
-        if (name.schema() == null || name.schema().equals("pg_catalog")) {
+        boolean extreme = Set.of("min", "max").contains(name.name());
+        if (extreme
+                && out().names
+                                .context()
+                                .catalog()
+                                .find(
+                                        out().trace
+                                                .typeOf(call.arguments().getFirst())
+                                                .base()
+                                                .entry())
+                                .orElse(null)
+                        instanceof BaseType type) {
+            out().add(new Term.ExtensionQualifier(type.extension()));
+        } else if (name.schema() == null || name.schema().equals("pg_catalog")) {
             out().words("", "pg_catalog.");
         } else {
             out().name(name.schema());

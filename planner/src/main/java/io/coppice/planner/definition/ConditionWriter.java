@@ -2,6 +2,7 @@ package io.coppice.planner.definition;
 
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.ExtensionType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.RexTrees;
@@ -34,7 +35,11 @@ record ConditionWriter(ExpressionWriter expressions) {
                         () -> {
                             Expression left = operator.left();
                             if (left == null) {
-                                out().words(operator.name() + " ");
+                                out().operator(
+                                                operator.name(),
+                                                operator.position(),
+                                                SqlType.UNKNOWN);
+                                out().words(" ");
                                 side(operator.right());
                             } else {
                                 binary(
@@ -59,7 +64,7 @@ record ConditionWriter(ExpressionWriter expressions) {
             side(left);
         }
         out().words(" ");
-        out().operator(operator, position);
+        out().operator(operator, position, comparedType(left));
         out().words(" ");
         if (castOf(right) == null && Parentheses.bindsByItself(right, operator, false)) {
             expressions.write(right);
@@ -194,6 +199,15 @@ record ConditionWriter(ExpressionWriter expressions) {
             return;
         }
         boolean varchar = out().trace.typeOf(in.operand()).kind() == TypeKind.VARCHAR;
+        SqlType type = comparedType(in.operand());
+        if (type.base() instanceof ExtensionType) {
+            out().words(" ");
+            out().operator(operator, 0, type);
+            out().words(in.negated() ? " ALL (ARRAY[" : " ANY (ARRAY[");
+            out().list(in.values(), ", ", value -> element(value, in.operand()));
+            out().words("])");
+            return;
+        }
         String quantifier = " " + operator + (in.negated() ? " ALL (" : " ANY (");
         out().add(
                         new Term.Styled(
@@ -206,6 +220,11 @@ record ConditionWriter(ExpressionWriter expressions) {
                                 varchar ? "])::text[])" : "])",
                                 varchar ? "]::text[])" : "])",
                                 ")"));
+    }
+
+    private SqlType comparedType(Expression operand) {
+        SqlType target = expressions.impliedCast(operand);
+        return target != null ? target : out().trace.typeOf(operand);
     }
 
     private boolean fitsArray(Expression.InList in) {
@@ -235,7 +254,10 @@ record ConditionWriter(ExpressionWriter expressions) {
                     side(quantified.left());
                     String quantifier = quantified.all() ? " ALL (" : " ANY (";
                     out().words(" ");
-                    out().operator(quantified.operator(), quantified.position());
+                    out().operator(
+                                    quantified.operator(),
+                                    quantified.position(),
+                                    comparedType(quantified.left()));
                     out().words(quantifier);
                     array(quantified.array());
                     out().words(")");
@@ -265,9 +287,13 @@ record ConditionWriter(ExpressionWriter expressions) {
         } else {
             side(quantified.left());
         }
-        boolean membership = quantified.operator().equals("=") && !quantified.all();
+        SqlType type = comparedType(quantified.left());
+        boolean membership =
+                quantified.operator().equals("=")
+                        && !quantified.all()
+                        && !(type.base() instanceof ExtensionType);
         out().words(" ");
-        out().operator(membership ? "IN" : quantified.operator(), quantified.position());
+        out().operator(membership ? "IN" : quantified.operator(), quantified.position(), type);
         String quantifier = membership ? "" : quantified.all() ? " ALL" : " ANY";
         expressions.subquery(quantifier + " (", quantified.query(), "))");
     }

@@ -1,5 +1,6 @@
 package io.coppice.planner.definition;
 
+import io.coppice.catalog.model.BaseType;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.ObjectAddress;
@@ -13,6 +14,7 @@ import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.BindTrace;
+import io.coppice.planner.bind.Comparisons;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.sql.ast.QualifiedName;
@@ -64,9 +66,16 @@ final class DefinitionBuilder {
         add(new Term.RoutineRef(oid));
     }
 
-    void operator(String written, int position) {
+    /// In PostgreSQL the comparisons of an extension's type are the extension's too, so a dump must say so.
+    ///
+    /// @param operand the type that the left one is converted to
+    void operator(String written, int position, SqlType operand) {
         Long extension = trace.operators.get(QualifiedName.of(written, position));
-        if (extension == null) {
+        if (Comparisons.named(written) != null
+                && names.context().catalog().find(operand.base().entry()).orElse(null)
+                        instanceof BaseType type) {
+            add(new Term.OperatorRef(type.extension(), written));
+        } else if (extension == null) {
             words(written);
         } else {
             references.add(ObjectAddress.of(extension));

@@ -180,7 +180,7 @@ record ExpressionParser(Tokens in) {
                 : new Operator(name, left, above(level), position);
     }
 
-    /// The symbol, after its schema and a dot unless that is `pg_catalog`.
+    /// The symbol, after its schema and a dot unless that is `pg_catalog`. Types alone decide a comparison, so it has none.
     private String operatorName() {
         if (!in.accept("operator", "(")) {
             return in.take().text();
@@ -192,7 +192,7 @@ record ExpressionParser(Tokens in) {
         }
         String name = in.expect(Token.Kind.OPERATOR).text();
         in.expect(")");
-        return qualifier + name;
+        return name.matches("[<>]=?|<>|=") ? name : qualifier + name;
     }
 
     private Expression quantified(Expression left, String operator, int position) {

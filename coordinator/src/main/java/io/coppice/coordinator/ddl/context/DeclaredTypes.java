@@ -22,6 +22,9 @@ public record DeclaredTypes(DdlContext context) {
         if (collation != null && !BYTE_ORDER_COLLATIONS.contains(collation)) {
             throw SqlError.unsupported("a column with collation \"%s\"", collation).at(position);
         }
+        if (collation != null && type.scalar().kind() == TypeKind.CITEXT) {
+            throw SqlError.unsupported("COLLATE on citext").at(position);
+        }
         if (collation != null && !COLLATABLE.contains(type.scalar().kind())) {
             throw SqlError.of(
                     SqlState.DATATYPE_MISMATCH,

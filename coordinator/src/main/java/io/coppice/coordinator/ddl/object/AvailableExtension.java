@@ -19,7 +19,9 @@ public record AvailableExtension(String name, String version, long fixedOid, Str
             List.of(
                     optional("btree_gin", "1.3", "support for indexing common datatypes in GIN"),
                     optional("btree_gist", "1.8", "support for indexing common datatypes in GiST"),
+                    optional("citext", "1.8", "data type for case-insensitive character strings"),
                     OWN,
+                    optional("hstore", "1.8", "data type for storing sets of (key, value) pairs"),
                     new AvailableExtension(
                             "pg_stat_statements",
                             "1.0",

@@ -1,13 +1,16 @@
 package io.coppice.coordinator.ddl.object;
 
 import io.coppice.catalog.model.Access;
+import io.coppice.catalog.model.BaseType;
 import io.coppice.catalog.model.Comments;
+import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Extension;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.Term;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -19,6 +22,11 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.plan.Expr;
+import io.coppice.engine.types.ExtensionType;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TextContext;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.ExtensionCommand;
 import io.coppice.sql.ast.QualifiedName;
@@ -79,8 +87,19 @@ public record ExtensionCommands(DdlContext context) {
         }
         new CommentCommands(context)
                 .setComment(extension.oid(), Comments.ITSELF, available.comment());
+        for (TypeKind kind : TypeKind.values()) {
+            if (SqlType.of(kind) instanceof ExtensionType && kind.displayName().equals(name)) {
+                put(
+                        new BaseType(
+                                context.editor().newOid(),
+                                schema.oid(),
+                                extension.oid(),
+                                kind,
+                                context.editor().newOid()));
+            }
+        }
         for (FunctionDefinition function : Functions.ofExtension(name)) {
-            if (!function.isOperator()) {
+            if (!function.isOperator() && !function.internal()) {
                 put(member(extension, function));
             }
         }
@@ -128,17 +147,22 @@ public record ExtensionCommands(DdlContext context) {
     }
 
     private Routine member(Extension extension, FunctionDefinition function) {
+        List<Routine.Parameter> parameters =
+                Lists.concat(
+                        Lists.map(
+                                function.parameters(),
+                                each -> parameter(extension, Routine.Mode.IN, each)),
+                        Lists.map(
+                                function.resultColumns(),
+                                each -> parameter(extension, Routine.Mode.OUT, each)));
+        double rows = function.setReturning() ? Routine.Traits.DEFAULT_ROWS : 0;
         return new Routine(
                 context.editor().newOid(),
                 extension.schema(),
                 function.name(),
-                Lists.map(
-                        function.parameters(),
-                        each ->
-                                new Routine.Parameter(
-                                        Routine.Mode.IN, each.name(), each.type(), null)),
-                function.resultType(),
-                false,
+                parameters,
+                extension.resolve(function.resultType(), context.catalog()),
+                function.setReturning(),
                 new Routine.Traits(
                         function.volatility(),
                         function.strict(),
@@ -146,10 +170,29 @@ public record ExtensionCommands(DdlContext context) {
                         false,
                         "safe",
                         1,
-                        0,
+                        rows,
                         List.of()),
                 new Routine.Native(extension.oid(), function.signature()),
                 false);
+    }
+
+    private Routine.Parameter parameter(
+            Extension extension, Routine.Mode mode, FunctionDefinition.Parameter declared) {
+        SqlType type = extension.resolve(declared.type(), context.catalog());
+        String text = declared.defaultText();
+        Definition value =
+                text == null
+                        ? null
+                        : Definition.of(
+                                new Term.Value(
+                                        new Expr.Constant(
+                                                type, type.parse(text, TextContext.UTC))));
+        return new Routine.Parameter(mode, declared.name(), type, value);
+    }
+
+    private void put(BaseType type) {
+        new NewNames(context).claimType(type.schema(), type.kind().displayName());
+        context.editor().put(type);
     }
 
     private void put(Routine member) {
@@ -182,6 +225,14 @@ public record ExtensionCommands(DdlContext context) {
     private void move(Extension extension, String name) {
         Schema schema = home(name);
         new NewNames(context).requireCreateIn(schema);
+        if (schema.oid() == extension.schema()) {
+            return;
+        }
+        for (BaseType type :
+                Lists.only(context.catalog().dependentsOf(extension.oid()), BaseType.class)) {
+            context.lock(type.oid(), TableLock.ACCESS_EXCLUSIVE);
+            put(type.moved(schema.oid()));
+        }
         context.editor()
                 .put(
                         new Extension(

@@ -230,6 +230,18 @@ public final class CatalogFunctions {
         return catalog.comment(oid, (int) columnId).orElseGet(() -> builtInComment(oid, catalog));
     }
 
+    /// The search path of a session starts with its own.
+    @SqlFunction(
+            value = "pg_is_other_temp_schema(oid) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static boolean isOthersTemporary(CallSite site, long oid) {
+        SessionView view = SessionView.of(site);
+        return view.catalog().find(oid).orElse(null) instanceof Schema schema
+                && schema.isTemporary()
+                && !schema.name().equals(view.planning().searchPath().getFirst());
+    }
+
     private static @Nullable String builtInComment(long oid, Catalog catalog) {
         return catalog.find(oid).orElse(null) instanceof Schema schema
                         && schema.name().equals(Schema.PUBLIC)

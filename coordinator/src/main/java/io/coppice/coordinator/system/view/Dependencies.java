@@ -1,5 +1,6 @@
 package io.coppice.coordinator.system.view;
 
+import io.coppice.catalog.model.BaseType;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
@@ -182,7 +183,7 @@ final class Dependencies {
                     switch (catalog.find(object.entry()).orElseThrow()) {
                         case Schema schema ->
                                 new Address(RelationCatalogs.PG_NAMESPACE, schema.oid(), 0);
-                        case UserType _, Domain _ -> type(object.oid());
+                        case UserType _, BaseType _, Domain _ -> type(object.oid());
                         case CompositeRelation composite -> type(composite.typeOid());
                         case Routine routine ->
                                 new Address(RoutineCatalogs.PG_PROC, routine.oid(), 0);

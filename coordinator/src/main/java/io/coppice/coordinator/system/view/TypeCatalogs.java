@@ -82,12 +82,13 @@ public final class TypeCatalogs {
                     REGCONFIG,
                     REGROLE ->
                     'N';
-            case TEXT, VARCHAR, BPCHAR, NAME -> 'S';
+            case TEXT, VARCHAR, BPCHAR, NAME, CITEXT -> 'S';
             case DATE, TIME, TIMETZ, TIMESTAMP, TIMESTAMPTZ -> 'D';
             case INTERVAL -> 'T';
             case INET, CIDR -> 'I';
             case BIT, VARBIT -> 'V';
-            case BYTEA, UUID, JSON, JSONB, JSONPATH, TSVECTOR, TSQUERY, REFCURSOR, XID8 -> 'U';
+            case BYTEA, HSTORE, UUID, JSON, JSONB, JSONPATH, TSVECTOR, TSQUERY, REFCURSOR, XID8 ->
+                    'U';
             case ENUM -> 'E';
             case ARRAY -> 'A';
             case CHAR -> 'Z';

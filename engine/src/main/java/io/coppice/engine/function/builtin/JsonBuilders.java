@@ -11,6 +11,7 @@ import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.DateStyle;
 import io.coppice.engine.types.DateTimeWriter;
+import io.coppice.engine.types.Hstore;
 import io.coppice.engine.types.JsonReader;
 import io.coppice.engine.types.JsonWriter;
 import io.coppice.engine.types.SqlArray;
@@ -257,6 +258,7 @@ public final class JsonBuilders {
         }
         return switch (type.kind()) {
             case BOOL, JSON, JSONB -> value.toString();
+            case HSTORE -> ((Hstore) value).toJson(JsonWriter::quote);
             case INT2, INT4, INT8, FLOAT4, FLOAT8, NUMERIC -> {
                 String number = type.toText(value, context);
                 yield Character.isDigit(number.charAt(number.length() - 1))

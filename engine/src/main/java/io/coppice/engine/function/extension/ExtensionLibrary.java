@@ -8,7 +8,12 @@ public final class ExtensionLibrary implements FunctionLibrary {
     @Override
     public List<Class<?>> classes() {
         return List.of(
+                CitextFunctions.class,
                 CryptoFunctions.class,
+                HstoreConversions.class,
+                HstoreFunctions.class,
+                PgpFunctions.class,
+                RawCiphers.class,
                 TrigramFunctions.class,
                 UnaccentFunctions.class,
                 UuidFunctions.class);

@@ -13,6 +13,12 @@ import java.util.concurrent.ConcurrentHashMap;
 /// They cannot be changed, so the functions are immutable here, and can be inlined into an index.
 @SqlExtension("unaccent")
 public final class UnaccentFunctions {
+    /// Where PostgreSQL differs from those sources, as the library has them.
+    private static final Map<String, String> SPECIAL =
+            Map.of("ё", "е", "Ё", "Е", "℃", "°C", "℉", "°F", "ℌ", "H");
+
+    private static final String KEPT = "ǢǣǼǽǾǿẛϓϔ←→↔\u0374\u037e\u2329\u232a";
+
     private UnaccentFunctions() {}
 
     /// Loaded at the first character that is not ASCII.
@@ -54,28 +60,27 @@ public final class UnaccentFunctions {
     private static boolean mayChange(int character) {
         return (character >= 0x80 && character < 0x3400)
                 || (character >= 0xa700 && character < 0xac00)
-                || (character >= 0xfb00 && character < 0x10000)
+                || (character >= 0xfb00 && character < 0x10800)
                 || (character >= 0x1d400 && character < 0x1f200);
     }
 
     private static String plain(int character) {
+        String written = Character.toString(character);
         if (isMark(character)) {
             return "";
         }
-        String written = Character.toString(character);
-        String ascii = Rules.LATIN.transliterate(written);
-        if (ascii.chars().allMatch(each -> each < 0x80)) {
-            return ascii;
+        boolean isGreekSymbol =
+                character > 0xffff
+                        && String.valueOf(Character.getName(character)).endsWith(" SYMBOL");
+        if (KEPT.contains(written) || Character.isSpaceChar(character) || isGreekSymbol) {
+            return written;
         }
-        String parts = Normalizer.normalize(written, Normalizer.Form.NFD);
-        int base = parts.codePointAt(0);
-        boolean isMarkedLetter =
-                parts.length() > 1
-                        && ((base >= 'α' && base <= 'ω')
-                                || (base >= 'Α' && base <= 'Ω')
-                                || character == 'ё'
-                                || character == 'Ё');
-        return isMarkedLetter ? Character.toString(base) : written;
+        String ascii = Rules.LATIN.transliterate(written);
+        if (SPECIAL.containsKey(written) || ascii.chars().allMatch(each -> each < 0x80)) {
+            return SPECIAL.getOrDefault(written, ascii);
+        }
+        String base = Normalizer.normalize(written, Normalizer.Form.NFKD).replaceAll("\\p{Mn}", "");
+        return Character.isLetter(character) && base.matches("[a-zA-Zα-ωΑ-Ω]+") ? base : written;
     }
 
     private static boolean isMark(int character) {
