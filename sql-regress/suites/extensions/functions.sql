@@ -37,6 +37,6 @@ SELECT unaccent('nothing', 'Åse');
 CREATE TABLE town (id int, name text);
 SELECT create_distributed_table('town', 'id');
 INSERT INTO town VALUES (1, 'Málaga'), (2, 'Malmö'), (3, 'Malaga');
-CREATE FUNCTION plain(text) RETURNS text IMMUTABLE STRICT LANGUAGE sql AS $$SELECT public.unaccent('public.unaccent', $1)$$;
+CREATE FUNCTION plain(text) RETURNS text IMMUTABLE STRICT LANGUAGE sql AS $$SELECT public.unaccent('public.unaccent'::regdictionary, $1)$$;
 CREATE INDEX ON town (plain(name));
 SELECT id FROM town WHERE plain(name) = 'Malaga' ORDER BY 1;

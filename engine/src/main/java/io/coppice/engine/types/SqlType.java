@@ -90,7 +90,17 @@ public abstract sealed class SqlType
                     new IntegerType(kind);
             case FLOAT4, FLOAT8 -> new FloatType(kind);
             case NUMERIC -> new NumericType(modifier);
-            case TEXT, VARCHAR, BPCHAR, NAME, CHAR, VOID, TRIGGER, CSTRING, REFCURSOR, UNKNOWN ->
+            case TEXT,
+                    VARCHAR,
+                    BPCHAR,
+                    NAME,
+                    CHAR,
+                    VOID,
+                    TRIGGER,
+                    CSTRING,
+                    REFCURSOR,
+                    REGDICTIONARY,
+                    UNKNOWN ->
                     new StringType(kind, modifier);
             case BYTEA -> new ByteaType();
             case BIT, VARBIT -> new BitType(kind, modifier);

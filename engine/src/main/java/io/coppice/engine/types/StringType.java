@@ -28,6 +28,7 @@ final class StringType extends BuiltInType {
             case NAME -> Modifiers.cutToName(text);
             case CHAR -> firstByte(text);
             case VOID -> Bytes.EMPTY;
+            case REGDICTIONARY -> dictionary(text);
             case TRIGGER ->
                     throw SqlError.of(
                             SqlState.FEATURE_NOT_SUPPORTED,
@@ -48,6 +49,9 @@ final class StringType extends BuiltInType {
 
     @Override
     Object receive(ByteBuffer in) {
+        if (kind() == TypeKind.REGDICTIONARY) {
+            return dictionary(BinaryFormat.restAsText(in));
+        }
         return kind() == TypeKind.CHAR || kind() == TypeKind.VOID
                 ? BinaryFormat.rest(in)
                 : BinaryFormat.restAsText(in);
@@ -62,7 +66,8 @@ final class StringType extends BuiltInType {
     public boolean isComparable() {
         return kind() != TypeKind.VOID
                 && kind() != TypeKind.TRIGGER
-                && kind() != TypeKind.REFCURSOR;
+                && kind() != TypeKind.REFCURSOR
+                && kind() != TypeKind.REGDICTIONARY;
     }
 
     @Override
@@ -83,6 +88,16 @@ final class StringType extends BuiltInType {
     @Override
     public String toString() {
         return kind().displayName() + (hasModifier() ? "(" + length() + ")" : "");
+    }
+
+    private static Bytes dictionary(Bytes name) {
+        if (!name.toString().matches("([^.]+\\.)?unaccent")) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_OBJECT,
+                    "text search dictionary \"%s\" does not exist",
+                    name);
+        }
+        return name;
     }
 
     /// A `"char"` is one byte. One that is no character by itself is written, and held, in octal.

@@ -78,6 +78,8 @@ public enum TypeKind {
     REGPROCEDURE(2202, 2207, "regprocedure", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGNAMESPACE(4089, 4090, "regnamespace", 4, Representation.INTEGER, TypeCategory.NUMBER),
     REGROLE(4096, 4097, "regrole", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    /// The name of the dictionary of `unaccent`, which is the only one that can be named.
+    REGDICTIONARY(3769, 3770, "regdictionary", -1, Representation.BYTES, TypeCategory.OTHER),
     /// A cursor's name.
     REFCURSOR(1790, 2201, "refcursor", -1, Representation.BYTES, TypeCategory.OTHER),
     /// A transaction's number.

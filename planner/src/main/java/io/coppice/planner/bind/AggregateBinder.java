@@ -107,6 +107,7 @@ record AggregateBinder(BindContext binding) {
                 switch (Rex.type(argument).kind()) {
                     case BOOL,
                             HSTORE,
+                            REGDICTIONARY,
                             JSON,
                             JSONB,
                             JSONPATH,

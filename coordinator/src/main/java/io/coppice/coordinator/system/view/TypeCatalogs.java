@@ -87,7 +87,17 @@ public final class TypeCatalogs {
             case INTERVAL -> 'T';
             case INET, CIDR -> 'I';
             case BIT, VARBIT -> 'V';
-            case BYTEA, HSTORE, UUID, JSON, JSONB, JSONPATH, TSVECTOR, TSQUERY, REFCURSOR, XID8 ->
+            case BYTEA,
+                    HSTORE,
+                    REGDICTIONARY,
+                    UUID,
+                    JSON,
+                    JSONB,
+                    JSONPATH,
+                    TSVECTOR,
+                    TSQUERY,
+                    REFCURSOR,
+                    XID8 ->
                     'U';
             case ENUM -> 'E';
             case ARRAY -> 'A';

@@ -1,8 +1,6 @@
 package io.coppice.engine.function.extension;
 
 import com.ibm.icu.text.Transliterator;
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.SqlExtension;
 import io.coppice.engine.function.SqlFunction;
 import java.text.Normalizer;
@@ -44,15 +42,8 @@ public final class UnaccentFunctions {
         return plain.toString();
     }
 
-    /// The extension's own dictionary is the only one.
-    @SqlFunction("unaccent(text, text) text")
-    public static String unaccent(String dictionary, String text) {
-        if (!dictionary.equals("unaccent") && !dictionary.endsWith(".unaccent")) {
-            throw SqlError.of(
-                    SqlState.UNDEFINED_OBJECT,
-                    "text search dictionary \"%s\" does not exist",
-                    dictionary);
-        }
+    @SqlFunction("unaccent(regdictionary, text) text")
+    public static String unaccent(String unusedDictionary, String text) {
         return unaccent(text);
     }
 
