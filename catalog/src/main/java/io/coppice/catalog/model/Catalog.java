@@ -27,6 +27,8 @@ public final class Catalog {
     private final long version;
     private final CatalogStore entries;
     private final boolean hasRowSecurity;
+    private final boolean hasOperators;
+    private final boolean hasCasts;
 
     /// Every UPDATE and DELETE asks.
     private final Map<Long, List<Reference>> referencesByTable = new ConcurrentHashMap<>();
@@ -42,6 +44,8 @@ public final class Catalog {
         this.version = version;
         this.entries = entries;
         hasRowSecurity = entries.count(new CatalogStore.WithRowSecurity()) > 0;
+        hasOperators = entries.count(new CatalogStore.OfKind(Operator.class)) > 0;
+        hasCasts = entries.count(new CatalogStore.OfKind(Cast.class)) > 0;
     }
 
     private static CatalogStore storeOf(Collection<? extends Entry> all) {
@@ -160,6 +164,7 @@ public final class Catalog {
                 : switch (entries.get(oid)) {
                     case Database database -> "database " + database.name();
                     case Routine routine -> routine.noun() + " " + routine.name();
+                    case Operator operator -> "operator " + operator.name();
                     case Schema schema -> "schema " + schema.name();
                     case Extension extension -> "extension " + extension.name();
                     case NamedType type -> "type " + type.sqlType().internalName();
@@ -180,6 +185,31 @@ public final class Catalog {
         return entries.all(new CatalogStore.Overloads(schema, name))
                 .map(Routine.class::cast)
                 .toList();
+    }
+
+    /// Whether users have made any, in any database.
+    public boolean hasOperators() {
+        return hasOperators;
+    }
+
+    public boolean hasCasts() {
+        return hasCasts;
+    }
+
+    /// The operators of one name in a schema.
+    public List<Operator> operators(long schema, String name) {
+        return entries.all(new CatalogStore.Symbol(schema, name))
+                .map(Operator.class::cast)
+                .toList();
+    }
+
+    public List<Cast> casts(long database) {
+        return Lists.only(dependentsOf(database), Cast.class);
+    }
+
+    /// By the oids of its types.
+    public Optional<Cast> findCast(long database, long source, long target) {
+        return findNamed(Cast.class, database, Cast.key(source, target));
     }
 
     public List<Schema> schemas(long database) {
@@ -360,6 +390,7 @@ public final class Catalog {
     public boolean isTemporary(long oid) {
         return switch (entries.get(oid)) {
             case Routine routine -> schema(routine.schema()).isTemporary();
+            case Operator operator -> schema(operator.schema()).isTemporary();
             case Relation relation -> schemaOf(relation).isTemporary();
             case NamedType type -> schema(type.schema()).isTemporary();
             case null, default -> false;

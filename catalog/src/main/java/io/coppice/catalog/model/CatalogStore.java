@@ -33,6 +33,8 @@ final class CatalogStore {
 
     record Overloads(long schema, String name) implements Key {}
 
+    record Symbol(long schema, String name) implements Key {}
+
     record HoldingIndex(long oid) implements Key {}
 
     record DefiningType(long oid) implements Key {}
@@ -93,6 +95,9 @@ final class CatalogStore {
         if (entry instanceof Routine routine) {
             keys.add(new Overloads(routine.schema(), routine.name()));
         }
+        if (entry instanceof Operator operator) {
+            keys.add(new Symbol(operator.schema(), operator.name()));
+        }
         if (entry instanceof Table table) {
             table.indexes().forEach(index -> keys.add(new HoldingIndex(index.oid())));
             if (table.rowSecurity().enabled()) {
@@ -130,6 +135,14 @@ final class CatalogStore {
                                     Routine.class,
                                     routine.schema(),
                                     routine.name() + routine.inputOids()));
+            case Operator operator ->
+                    List.of(new Named(Operator.class, operator.schema(), operator.key()));
+            case Cast cast ->
+                    List.of(
+                            new Named(
+                                    Cast.class,
+                                    cast.database(),
+                                    Cast.key(cast.source(), cast.target())));
             case Comments _, Access _, ServingGroups _ -> List.of();
         };
     }

@@ -8,6 +8,8 @@ public sealed interface Entry
                 View,
                 Sequence,
                 Routine,
+                Operator,
+                Cast,
                 Extension,
                 BaseType,
                 UserType,

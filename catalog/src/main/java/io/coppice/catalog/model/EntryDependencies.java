@@ -44,6 +44,11 @@ final class EntryDependencies {
                 add(self, ObjectAddress.of(type.extension()), Dependency.Kind.INTERNAL);
             }
             case Extension extension -> normal(self, ObjectAddress.of(extension.schema()));
+            case Operator operator -> {
+                normal(self, ObjectAddress.of(operator.schema()));
+                normal(self, ObjectAddress.of(operator.routine()));
+            }
+            case Cast cast -> cast.references().forEach(used -> normal(self, used));
             case Sequence sequence -> {
                 normal(self, ObjectAddress.of(sequence.schema()));
                 if (sequence.owner() instanceof Sequence.Owner(long table, int column)) {

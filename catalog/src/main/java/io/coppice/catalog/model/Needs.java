@@ -18,10 +18,12 @@ public final class Needs {
                     CompositeRelation _,
                     Sequence _,
                     Routine _,
+                    Operator _,
                     Extension _,
                     BaseType _,
                     View _ ->
                     referencedBy(entry);
+            case Cast cast -> Stream.concat(Stream.of(cast.database()), referencedBy(cast));
             case Table table ->
                     Stream.of(
                                     referencedBy(table),

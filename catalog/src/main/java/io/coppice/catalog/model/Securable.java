@@ -13,7 +13,8 @@ public enum Securable {
     TABLE,
     SEQUENCE,
     TYPE,
-    ROUTINE;
+    ROUTINE,
+    OPERATOR;
 
     /// Empty for an entry on which nothing can be granted.
     public static Optional<Securable> of(Entry entry) {
@@ -23,9 +24,10 @@ public enum Securable {
                     case Schema _ -> SCHEMA;
                     case Table _, View _ -> TABLE;
                     case Routine _ -> ROUTINE;
+                    case Operator _ -> OPERATOR;
                     case Sequence _ -> SEQUENCE;
                     case UserType _, BaseType _, Domain _, CompositeRelation _ -> TYPE;
-                    case Extension _, Comments _, Role _, Access _, ServingGroups _ -> null;
+                    case Extension _, Cast _, Comments _, Role _, Access _, ServingGroups _ -> null;
                 });
     }
 
@@ -45,6 +47,7 @@ public enum Securable {
                             TRIGGER,
                             MAINTAIN);
             case SEQUENCE -> List.of(SELECT, UPDATE, USAGE);
+            case OPERATOR -> List.of();
             case TYPE -> List.of(USAGE);
             case ROUTINE -> List.of(Privilege.EXECUTE);
         };
@@ -64,7 +67,7 @@ public enum Securable {
                     case DATABASE -> List.of(TEMPORARY, CONNECT);
                     case TYPE -> List.of(USAGE);
                     case ROUTINE -> List.of(Privilege.EXECUTE);
-                    case SCHEMA, TABLE, SEQUENCE -> List.of();
+                    case SCHEMA, TABLE, SEQUENCE, OPERATOR -> List.of();
                 };
         return Stream.concat(
                         everyone.stream().map(privilege -> grantToAll(privilege, owner)),

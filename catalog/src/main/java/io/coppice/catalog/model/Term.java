@@ -39,6 +39,14 @@ public sealed interface Term {
     @Stored(tag = "ExtensionQualifier", fields = "extension")
     record ExtensionQualifier(long extension) implements Term {}
 
+    /// An operator that a user has made.
+    @Stored(tag = "UserOperatorRef", fields = "oid")
+    record UserOperatorRef(long oid) implements Term {}
+
+    /// Marks what follows in parentheses as the operand of a built-in cast that a user's could replace.
+    @Stored(tag = "ThroughText", fields = "")
+    record ThroughText() implements Term {}
+
     /// An argument of the function whose body this is, numbered from one.
     @Stored(tag = "Argument", fields = "routine number qualified")
     record Argument(long routine, int number, boolean qualified) implements Term {}

@@ -1,9 +1,11 @@
 package io.coppice.catalog.print;
 
+import io.coppice.catalog.model.Cast;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Extension;
+import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
@@ -66,6 +68,11 @@ public record DefinitionPrinter(Naming naming, Style style) {
                         case Term.OperatorRef operator -> operator(operator);
                         case Term.ExtensionQualifier(long extension) ->
                                 style == Style.EXACT ? "pg_catalog." : qualifier(extension);
+                        case Term.UserOperatorRef(long oid) -> usersOperator(oid);
+                        case Term.ThroughText _ ->
+                                style == Style.EXACT && naming.catalog().hasCasts()
+                                        ? Cast.THROUGH_TEXT
+                                        : "";
                         case Term.Argument argument -> argument(argument);
                         case Term.InsertAlias(int range) ->
                                 ranges.alias(range).replaceFirst("^ ", " AS ");
@@ -121,6 +128,16 @@ public record DefinitionPrinter(Naming naming, Style style) {
         return style == Style.EXACT
                 ? Routine.EXACT_QUALIFIER + oid + "." + Keywords.quoteIfNeeded(routine.name())
                 : naming.routine(routine);
+    }
+
+    private String usersOperator(long oid) {
+        Operator operator = (Operator) naming.catalog().find(oid).orElseThrow();
+        if (style == Style.EXACT) {
+            return "OPERATOR(" + Operator.EXACT_QUALIFIER + oid + "." + operator.name() + ")";
+        }
+        return naming.isVisible(oid)
+                ? operator.name()
+                : "OPERATOR(" + naming.operator(operator) + ")";
     }
 
     private String argument(Term.Argument argument) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
+import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
@@ -61,6 +62,13 @@ public interface Naming {
         boolean bare = routine.oid() < Entry.FIRST_USER_OID || isVisible(routine.oid());
         return (bare ? "" : Keywords.quoteIfNeeded(catalog().schema(routine.schema()).name()) + ".")
                 + Keywords.quoteIfNeeded(routine.name());
+    }
+
+    default String operator(Operator operator) {
+        return (isVisible(operator.oid())
+                        ? ""
+                        : Keywords.quoteIfNeeded(catalog().schema(operator.schema()).name()) + ".")
+                + operator.name();
     }
 
     default String qualified(Relation relation) {

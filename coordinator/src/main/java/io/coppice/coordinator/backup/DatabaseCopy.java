@@ -43,6 +43,7 @@ public final class DatabaseCopy {
             originals.add(schema);
             originals.addAll(catalog.entriesIn(schema.oid()));
         }
+        originals.addAll(catalog.casts(template));
         Lists.only(originals, Table.class)
                 .forEach(table -> host.scope().lock(table.oid(), TableLock.ACCESS_SHARE, false));
         Map<Long, Long> oids = new HashMap<>(Map.of(template, database));

@@ -36,8 +36,9 @@ final class ParameterRewriter {
                     Expression.Star _,
                     Expression.Default _ ->
                     expression;
-            case Expression.Operator(var name, var left, var right, int at) ->
-                    new Expression.Operator(name, rewriteIfAny(left), rewrite(right), at);
+            case Expression.Operator(var name, var left, var right, boolean inCatalog, int at) ->
+                    new Expression.Operator(
+                            name, rewriteIfAny(left), rewrite(right), inCatalog, at);
             case Expression.And(var operands, int at) -> new Expression.And(rewrite(operands), at);
             case Expression.Or(var operands, int at) -> new Expression.Or(rewrite(operands), at);
             case Expression.Not(var operand, int at) -> new Expression.Not(rewrite(operand), at);

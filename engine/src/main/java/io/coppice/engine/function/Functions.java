@@ -174,11 +174,31 @@ public final class Functions {
     /// A cast that writes the value as text and reads that back, with a declaration to suit the types.
     private static Optional<Cast> throughText(SqlType from, SqlType to, CastContext context) {
 
-        String function =
+        return Optional.of(new Cast(textCast(from, to), context));
+    }
+
+    public static FunctionDefinition textCast(SqlType from, SqlType to) {
+        return bySignature(
                 from.textDependsOnSession() || to.textDependsOnSession()
                         ? "stable_text_cast(any)"
-                        : "text_cast(any)";
-        return Optional.of(new Cast(bySignature(function), context));
+                        : "text_cast(any)");
+    }
+
+    /// Whether there is a built-in cast for just these types, and not only the way through text.
+    public static boolean declaresCast(SqlType from, SqlType to) {
+        return from.element() == null
+                && to.element() == null
+                && declared(castName(from), castName(to)).isPresent();
+    }
+
+    /// Whether such a cast, or that of the elements, goes through text.
+    public static boolean castsThroughText(SqlType from, SqlType to) {
+        if (from.element() != null && to.element() != null) {
+            return castsThroughText(from.elementType(), to.elementType());
+        }
+        return from.kind() != TypeKind.UNKNOWN
+                && isString(from) != isString(to)
+                && !declaresCast(from, to);
     }
 
     private static boolean isString(SqlType type) {

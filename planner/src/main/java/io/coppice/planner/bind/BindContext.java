@@ -1,5 +1,6 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
@@ -53,6 +54,8 @@ final class BindContext {
     final RelOptCluster cluster;
     final Coercions coercions = new Coercions(this);
     final CollationRules collations = new CollationRules(this);
+    final UserCasts casts = new UserCasts(this);
+    final UserOperators userOperators = new UserOperators(this);
     final DomainValues domains = new DomainValues(this);
     final List<SharedQuery> effects = new ArrayList<>();
 
@@ -178,6 +181,17 @@ final class BindContext {
         if (noted != null) {
             noted.routines.put(name, called.oid());
         }
+    }
+
+    /// The call that an operator or a cast stands for.
+    RexNode callFor(Entry user, RoutineCall call) {
+        long function = call.routine().oid();
+        needs.add(new RequiredPrivilege(function, Privilege.EXECUTE, null, true, null));
+        BindTrace noted = trace();
+        if (noted != null) {
+            noted.implied.addAll(List.of(ObjectAddress.of(user.oid()), ObjectAddress.of(function)));
+        }
+        return inliner.value(call.toRex(false), false);
     }
 
     /// Binds what is no part of the statement's own text.

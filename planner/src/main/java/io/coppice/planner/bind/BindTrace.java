@@ -9,6 +9,7 @@ import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -50,6 +51,15 @@ public final class BindTrace {
 
     /// The operators that are extensions', with the oids of those. Each is known by its text and position.
     public final Map<QualifiedName, Long> operators = new HashMap<>();
+
+    /// The uses of users' operators, with their oids.
+    public final IdentityHashMap<Expression, Long> usersOperators = new IdentityHashMap<>();
+
+    /// The casts that are marked as built-in ones, each with its bare operand.
+    public final IdentityHashMap<Expression, Expression> builtInCasts = new IdentityHashMap<>();
+
+    /// The operands that a user's cast converts.
+    public final Set<RexNode> castByUser = Collections.newSetFromMap(new IdentityHashMap<>());
 
     /// The names that are no column's, each with what it stands for: a function's `$1`, or a call on a row.
     public final IdentityHashMap<Expression, Expression> meanings = new IdentityHashMap<>();

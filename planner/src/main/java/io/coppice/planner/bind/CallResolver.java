@@ -36,6 +36,15 @@ record CallResolver(BindContext binding) {
 
     private static final Set<String> IMAGE_COMPARISONS =
             Set.of("*=", "*<>", "*<", "*<=", "*>", "*>=");
+
+    /// These cast their argument to text, where others only write it.
+    private static final Set<String> SPELL_VALUES =
+            Set.of(
+                    "||(text,anynonarray)",
+                    "||(anynonarray,text)",
+                    "quote_literal(anyelement)",
+                    "quote_nullable(anyelement)");
+
     private static final String ADD_CASTS = " You might need to add explicit type casts.";
 
     /// A function, and for each argument given the place of its parameter.
@@ -47,11 +56,13 @@ record CallResolver(BindContext binding) {
 
     /// Resolves a call whose last arguments are passed by `names`.
     RexNode function(QualifiedName name, List<RexNode> arguments, List<String> names) {
+        List<OverloadResolver.Candidate<Match>> all =
+                candidates(declared(name), arguments.size(), names);
         List<OverloadResolver.Candidate<Match>> best =
-                OverloadResolver.best(
-                        candidates(declared(name), arguments.size(), names),
-                        Rex.types(arguments),
-                        false);
+                OverloadResolver.best(all, Rex.types(arguments), false);
+        if (best.isEmpty()) {
+            best = binding.casts.reachable(all, Rex.types(arguments));
+        }
         if (best.size() == 1) {
             RexNode call = apply(best.getFirst(), arguments);
             return POPULATES.matcher(name.name()).matches()
@@ -190,12 +201,18 @@ record CallResolver(BindContext binding) {
         Comparison comparison = operands.size() == 2 ? Comparisons.named(name) : null;
         if (comparison != null) {
             return new Comparisons(binding)
-                    .compare(comparison, operands.get(0), operands.get(1), position);
+                    .builtIn(comparison, operands.get(0), operands.get(1), position);
         }
         List<OverloadResolver.Candidate<Match>> best =
                 binding.operators.computeIfAbsent(
                         Map.entry(name, Rex.types(operands)),
                         use -> bestOperators(name, use.getValue()));
+        if (best.isEmpty()) {
+            best =
+                    binding.casts.reachable(
+                            candidates(Functions.byName(name), operands.size(), List.of()),
+                            Rex.types(operands));
+        }
         if (best.isEmpty()
                 && Rex.type(operands.getFirst()).kind() == TypeKind.RECORD
                 && IMAGE_COMPARISONS.contains(name)) {
@@ -207,7 +224,7 @@ record CallResolver(BindContext binding) {
         return apply(best.getFirst(), operands);
     }
 
-    private static List<OverloadResolver.Candidate<Match>> bestOperators(
+    static List<OverloadResolver.Candidate<Match>> bestOperators(
             String name, List<SqlType> operands) {
         return OverloadResolver.best(
                 candidates(Functions.byName(name), operands.size(), List.of()), operands, true);
@@ -246,6 +263,14 @@ record CallResolver(BindContext binding) {
                 && RexTrees.constant(arguments.getFirst()) != null) {
             // It is the one function that sees a literal before that is taken for text.
             return Rex.constant(function.resultType(), (long) SqlType.UNKNOWN.oid());
+        }
+        if (binding.context.catalog().hasCasts() && SPELL_VALUES.contains(function.signature())) {
+            List<RexNode> spelled = Lists.map(arguments, binding.casts::spelled);
+            if (!spelled.equals(arguments)) {
+                return function.name().equals("||")
+                        ? operator("||", spelled, 0)
+                        : function(function.name(), spelled, 0);
+            }
         }
         SqlType element =
                 requireNonNull(OverloadResolver.element(chosen.parameters(), Rex.types(arguments)));

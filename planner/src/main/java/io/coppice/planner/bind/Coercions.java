@@ -2,6 +2,7 @@ package io.coppice.planner.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Cast;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -34,6 +35,7 @@ final class Coercions {
             Pattern.compile("now|today|tomorrow|yesterday", Pattern.CASE_INSENSITIVE);
 
     private final BindContext binding;
+    private boolean builtInOnly;
 
     Coercions(BindContext binding) {
         this.binding = binding;
@@ -110,6 +112,18 @@ final class Coercions {
                 && !row.isUserDefined()
                 && target instanceof CompositeType wanted) {
             return convertFields(node, row, wanted, context);
+        }
+        Cast own =
+                from.oid() == target.oid() || builtInOnly ? null : binding.casts.find(from, target);
+        if (own != null) {
+            BindTrace trace = binding.trace();
+            if (trace != null) {
+                trace.castByUser.add(node);
+            }
+            return binding.casts.apply(own, node, target, context);
+        }
+        if (!builtInOnly) {
+            binding.casts.requireNoneOfElements(from, target);
         }
         Optional<FunctionDefinition> cast =
                 context == CastContext.EXPLICIT
@@ -213,6 +227,16 @@ final class Coercions {
             throw cannotCast(Rex.type(node), target, position);
         }
         return converted;
+    }
+
+    /// As [#cast], without the casts that users have made.
+    RexNode builtInCast(RexNode node, SqlType target, int position) {
+        builtInOnly = true;
+        try {
+            return cast(node, target, position);
+        } finally {
+            builtInOnly = false;
+        }
     }
 
     /// Converts to a type that resolution has chosen, keeping a modifier that does no harm.

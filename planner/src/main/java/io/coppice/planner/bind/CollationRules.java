@@ -108,7 +108,7 @@ final class CollationRules {
 
     private static List<Expression> sourcesOf(Expression expression) {
         return switch (expression) {
-            case Expression.Operator(_, var left, var right, _) ->
+            case Expression.Operator(_, var left, var right, _, _) ->
                     left == null ? List.of(right) : List.of(left, right);
             case Expression.Call call -> call.arguments();
             case Expression.Choice choice -> choice.arguments();

@@ -27,8 +27,14 @@ public record Comparisons(BindContext binding) {
                 .orElse(null);
     }
 
+    /// By a user's operator of that name, if it is the one that fits.
     RexNode compare(Comparison comparison, RexNode left, RexNode right, int position) {
-        List<RexNode> aligned = align(comparison, left, right, position);
+        RexNode own = binding.userOperators.implied(comparison.symbol(), left, right, position);
+        return own != null ? own : builtIn(comparison, left, right, position);
+    }
+
+    RexNode builtIn(Comparison comparison, RexNode left, RexNode right, int position) {
+        List<RexNode> aligned = inOneType(comparison, left, right, position);
         boolean orders = comparison.holds(-1) != comparison.holds(1);
         String collation = orders ? binding.collations.linguistic(List.of(left, right)) : null;
         List<RexNode> operands =
@@ -49,8 +55,22 @@ public record Comparisons(BindContext binding) {
 
     /// The two operands, in types that the engine compares.
     List<RexNode> align(Comparison comparison, RexNode left, RexNode right, int position) {
+        if (binding.userOperators.takes(comparison.symbol(), left, right, position)) {
+            throw SqlError.unsupported("a user's operator in NULLIF or IS DISTINCT FROM")
+                    .at(position);
+        }
+        return inOneType(comparison, left, right, position);
+    }
+
+    private List<RexNode> inOneType(
+            Comparison comparison, RexNode left, RexNode right, int position) {
         SqlType type =
                 comparedAs(Rex.type(left).withoutModifier(), Rex.type(right).withoutModifier());
+        if (type == null) {
+            type =
+                    binding.casts.comparedAs(
+                            Rex.type(left).withoutModifier(), Rex.type(right).withoutModifier());
+        }
         if (type == null || !type.isComparable()) {
             throw CallResolver.unresolvedOperator(comparison.symbol(), List.of(left, right), false)
                     .at(position);
@@ -64,7 +84,7 @@ public record Comparisons(BindContext binding) {
                 : binding.coercions.adapt(node, type);
     }
 
-    private static @Nullable SqlType comparedAs(SqlType left, SqlType right) {
+    static @Nullable SqlType comparedAs(SqlType left, SqlType right) {
         SqlType met = Coercions.meet(left, right);
         if (met == null) {
             return null;
@@ -82,14 +102,42 @@ public record Comparisons(BindContext binding) {
         return kinds.size() == 2 && met.kind() == TypeKind.FLOAT4 ? SqlType.FLOAT8 : met;
     }
 
-    RexNode in(RexNode value, List<RexNode> items, int position) {
+    /// A user's `<>` need not be the opposite of any `=`.
+    RexNode notIn(RexNode value, List<RexNode> items, int position) {
+        boolean own =
+                binding.context.catalog().hasOperators()
+                        && typeOfList(value, items) == null
+                        && Lists.any(
+                                items,
+                                item ->
+                                        binding.userOperators.takes("<>", value, item, position)
+                                                || binding.userOperators.takes(
+                                                        "=", value, item, position));
+        return own
+                ? Rex.and(
+                        Lists.map(
+                                items,
+                                item -> compare(Comparison.NOT_EQUAL, value, item, position)))
+                : Rex.not(in(value, items, position));
+    }
+
+    /// Null if the items are compared one by one.
+    private static @Nullable SqlType typeOfList(RexNode value, List<RexNode> items) {
         SqlType type =
                 items.size() == 1 || RexTrees.containsAny(items, RexInputRef.class::isInstance)
                         ? null
                         : listType(value, items);
-        if (type == null
-                || !type.isComparable()
-                || !items.stream().allMatch(item -> Coercions.isImplicit(Rex.type(item), type))) {
+        return type != null
+                        && type.isComparable()
+                        && items.stream()
+                                .allMatch(item -> Coercions.isImplicit(Rex.type(item), type))
+                ? type
+                : null;
+    }
+
+    RexNode in(RexNode value, List<RexNode> items, int position) {
+        SqlType type = typeOfList(value, items);
+        if (type == null) {
             return Rex.or(
                     Lists.map(items, item -> compare(Comparison.EQUAL, value, item, position)));
         }
@@ -113,10 +161,15 @@ public record Comparisons(BindContext binding) {
         Comparison comparison = named(operator);
         if (left.size() == 1 || comparison == null) {
             List<RexNode> values = List.of(valueOf(left), valueOf(right));
-            return binding.coercions.require(
-                    new ExtensionOperators(binding).resolve(operator, values, position),
-                    SqlType.BOOL,
-                    operator);
+            RexNode own =
+                    binding.userOperators.implied(
+                            operator, values.getFirst(), values.getLast(), position);
+            return own != null
+                    ? own
+                    : binding.coercions.require(
+                            new ExtensionOperators(binding).resolve(operator, values, position),
+                            SqlType.BOOL,
+                            operator);
         }
         if (comparison == Comparison.EQUAL || comparison == Comparison.NOT_EQUAL) {
             List<RexNode> pairs =
@@ -124,6 +177,11 @@ public record Comparisons(BindContext binding) {
                             left.size(),
                             i -> compare(comparison, left.get(i), right.get(i), position));
             return comparison == Comparison.EQUAL ? Rex.and(pairs) : Rex.or(pairs);
+        }
+        if (Lists.any(
+                Lists.range(0, left.size()),
+                i -> binding.userOperators.takes(operator, left.get(i), right.get(i), position))) {
+            throw SqlError.unsupported("ordering rows by a user's operator").at(position);
         }
         boolean less = comparison.holds(-1);
         RexNode result = compare(comparison, left.getLast(), right.getLast(), position);

@@ -69,7 +69,7 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             case Expression.Is test -> test(test);
             case Expression.IsDistinct test -> negate(!test.negated(), notDistinct(test));
             case Expression.Between between -> negate(between.negated(), between(between));
-            case Expression.InList in -> negate(in.negated(), inList(in));
+            case Expression.InList in -> inList(in);
             case Expression.QuantifiedArray quantified ->
                     new SubqueryBinder(this).quantified(quantified);
             case Expression.QuantifiedQuery quantified ->
@@ -394,11 +394,14 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     private RexNode operator(Expression.Operator operator) {
         Expression left = operator.left();
-        if (left instanceof Expression.RowConstructor
+        boolean mayBeBuiltIn = !operator.name().contains(".");
+        if (mayBeBuiltIn
+                && left instanceof Expression.RowConstructor
                 && operator.right() instanceof Expression.ScalarQuery query) {
             return new SubqueryBinder(this).compareRow(left, operator.name(), query);
         }
-        if (left instanceof Expression.RowConstructor
+        if (mayBeBuiltIn
+                && left instanceof Expression.RowConstructor
                 && operator.right() instanceof Expression.RowConstructor) {
             return comparisons()
                     .rows(
@@ -408,14 +411,13 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                             operator.position());
         }
 
-        return new ExtensionOperators(binding)
-                .resolve(
-                        operator.name(),
-                        bindAll(
-                                left == null
-                                        ? List.of(operator.right())
-                                        : List.of(left, operator.right())),
-                        operator.position());
+        List<RexNode> operands =
+                bindAll(left == null ? List.of(operator.right()) : List.of(left, operator.right()));
+        RexNode own = binding.userOperators.written(operator, operands);
+        return own != null
+                ? own
+                : new ExtensionOperators(binding)
+                        .resolve(operator.name(), operands, operator.position());
     }
 
     private static RexNode negate(boolean negated, RexNode condition) {
@@ -470,6 +472,20 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         List<RexNode> value = fields(between.operand());
         List<RexNode> low = fields(between.low());
         List<RexNode> high = fields(between.high());
+        if (between.negated()
+                && Lists.any(
+                        List.of("<", ">", "<=", ">="),
+                        name ->
+                                Lists.any(
+                                        List.of(low, high),
+                                        bound ->
+                                                binding.userOperators.takes(
+                                                        name,
+                                                        value.getFirst(),
+                                                        bound.getFirst(),
+                                                        between.position())))) {
+            throw SqlError.unsupported("a user's operator in NOT BETWEEN").at(between.position());
+        }
         BiFunction<List<RexNode>, List<RexNode>, RexNode> within =
                 (from, to) ->
                         Rex.and(
@@ -482,11 +498,16 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     private RexNode inList(Expression.InList in) {
         if (in.operand() instanceof Expression.RowConstructor) {
-            return new RowListBinder(this, fields(in.operand()), in.position())
-                    .in(Lists.map(in.values(), this::fields));
+            return negate(
+                    in.negated(),
+                    new RowListBinder(this, fields(in.operand()), in.position())
+                            .in(Lists.map(in.values(), this::fields)));
         }
         List<Expression> items = binding.lifted == null ? in.values() : binding.lifted.itemsOf(in);
-        return comparisons().in(bind(in.operand()), bindAll(items), in.position());
+        RexNode value = bind(in.operand());
+        return in.negated()
+                ? comparisons().notIn(value, bindAll(items), in.position())
+                : comparisons().in(value, bindAll(items), in.position());
     }
 
     private RexNode caseOf(Expression.Case choice) {
@@ -565,6 +586,14 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
 
     private RexNode cast(Expression.Cast cast) {
         SqlType target = binding.names().type(cast.type());
+        Expression marked = UserCasts.throughText(cast.operand());
+        if (marked != null) {
+            BindTrace trace = binding.trace();
+            if (trace != null) {
+                trace.builtInCasts.put(cast, marked);
+            }
+            return coercions().builtInCast(bind(marked), target, cast.position());
+        }
         RexNode operand =
                 switch (cast.operand()) {
                     case Expression.ArrayConstructor array when target.element() != null ->

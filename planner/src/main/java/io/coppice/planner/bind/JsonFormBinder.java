@@ -259,7 +259,7 @@ record JsonFormBinder(ExpressionBinder expressions, int position) {
     }
 
     private RexNode cast(RexNode value, SqlType type) {
-        return expressions.coercions().cast(value, type, position);
+        return expressions.coercions().builtInCast(value, type, position);
     }
 
     private SqlError mismatch(String format, Object... arguments) {

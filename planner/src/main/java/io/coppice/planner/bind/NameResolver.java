@@ -2,6 +2,7 @@ package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.NamedType;
+import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
@@ -198,6 +199,23 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
         return found;
     }
 
+    /// As [#routines], for operators.
+    public List<Operator> operators(QualifiedName name) {
+        Catalog catalog = context.catalog();
+        if (name.schema() != null && name.schema().startsWith(Operator.EXACT_QUALIFIER)) {
+            return Lists.filter(
+                    catalog.all(Operator.class),
+                    each ->
+                            (Operator.EXACT_QUALIFIER + each.oid()).equals(name.schema())
+                                    && catalog.schema(each.schema()).database()
+                                            == context.database());
+        }
+        return schemas(name).stream()
+                .filter(schema -> name.schema() != null || !schema.isTemporary())
+                .flatMap(schema -> catalog.operators(schema.oid(), name.name()).stream())
+                .toList();
+    }
+
     /// Whether the path names `pg_temp` before any stored schema, so that new objects go there.
     public boolean createsTemporary() {
         return context.searchPath().stream()
@@ -246,10 +264,16 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
                         .isPresent();
     }
 
-    /// Whether the bare name of a stored relation or function finds it.
+    /// Whether the bare name of a stored relation, function or operator finds it.
     public boolean isVisible(long oid) {
         if (context.catalog().find(oid).orElse(null) instanceof Routine routine) {
             return isVisible(routine);
+        }
+        if (context.catalog().find(oid).orElse(null) instanceof Operator operator) {
+            return operators(QualifiedName.of(operator.name(), 0)).stream()
+                    .filter(each -> each.operands().equals(operator.operands()))
+                    .findFirst()
+                    .equals(Optional.of(operator));
         }
         return context.catalog()
                 .findRelation(oid)

@@ -56,7 +56,7 @@ final class OverloadResolver {
                         && TypeCategory.of(parameter) == TypeCategory.of(argument));
     }
 
-    private static <T> List<Candidate<T>> keepMost(
+    static <T> List<Candidate<T>> keepMost(
             List<Candidate<T>> candidates,
             List<SqlType> arguments,
             BiPredicate<SqlType, SqlType> matches) {

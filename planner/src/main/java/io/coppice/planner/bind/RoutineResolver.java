@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +51,11 @@ record RoutineResolver(BindContext binding, boolean ofCall) {
         }
         List<Candidate<Match>> visible =
                 Lists.filter(all, each -> !Lists.any(all, other -> hides(other, each)));
-        List<Candidate<Match>> best =
-                best(visible, Lists.map(Rex.types(arguments), PolymorphicTypes::plain));
+        List<SqlType> given = Lists.map(Rex.types(arguments), PolymorphicTypes::plain);
+        List<Candidate<Match>> best = best(visible, given, match -> match.routine() != null);
+        if (best.isEmpty()) {
+            best = binding.casts.reachable(visible, given);
+        }
         if (best.stream().allMatch(each -> each.target().routine() == null)) {
             return null;
         }
@@ -148,18 +152,18 @@ record RoutineResolver(BindContext binding, boolean ofCall) {
         return Lists.map(types, SqlType::oid);
     }
 
-    private static List<Candidate<Match>> best(
-            List<Candidate<Match>> candidates, List<SqlType> given) {
-        List<Candidate<Match>> exact =
+    static <T> List<Candidate<T>> best(
+            List<Candidate<T>> candidates, List<SqlType> given, Predicate<T> isUsers) {
+        List<Candidate<T>> exact =
                 Lists.filter(candidates, each -> oids(each.parameters()).equals(oids(given)));
         if (!exact.isEmpty()) {
             return exact;
         }
         // The general rules are those of built-in functions, which are laxer about polymorphic
         // types.
-        List<Candidate<Candidate<Match>>> fitting = new ArrayList<>();
-        for (Candidate<Match> each : candidates) {
-            if (each.target().routine() == null) {
+        List<Candidate<Candidate<T>>> fitting = new ArrayList<>();
+        for (Candidate<T> each : candidates) {
+            if (!isUsers.test(each.target())) {
                 fitting.add(new Candidate<>(each, each.parameters()));
             } else if (PolymorphicTypes.of(each.parameters(), given) != null) {
                 fitting.add(

@@ -121,7 +121,12 @@ final class SubqueryBinder {
                             "op ANY/ALL (array) requires array on right side")
                     .at(position);
         }
-        if (quantified.operator().equals(quantified.all() ? "<>" : "=")) {
+        if (quantified.operator().equals(quantified.all() ? "<>" : "=")
+                && !binding.userOperators.takes(
+                        quantified.operator(),
+                        left,
+                        Rex.column(0, Rex.type(array).elementType()),
+                        position)) {
             List<RexNode> pair =
                     outside.comparisons()
                             .align(

@@ -1,5 +1,7 @@
 package io.coppice.planner.definition;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Term;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.ExtensionType;
@@ -28,6 +30,10 @@ record ConditionWriter(ExpressionWriter expressions) {
 
     /// @param enclosed whether the binder needs its parentheses
     void operator(Expression.Operator operator, boolean enclosed) {
+        if (isUsers(operator)) {
+            expressions.loosely(() -> usersOperator(operator));
+            return;
+        }
         out().enclosed(
                         true,
                         false,
@@ -51,8 +57,34 @@ record ConditionWriter(ExpressionWriter expressions) {
                         });
     }
 
+    private boolean isUsers(Expression operand) {
+        return out().trace.usersOperators.containsKey(operand);
+    }
+
+    private void usersOperator(Expression.Operator operator) {
+        if (operator.left() != null) {
+            usersOperand(operator.left());
+            out().words(" ");
+        }
+        out().add(
+                        new Term.UserOperatorRef(
+                                requireNonNull(out().trace.usersOperators.get(operator))));
+        out().words(" ");
+        usersOperand(operator.right());
+    }
+
+    private void usersOperand(Expression operand) {
+        SqlType target = expressions.impliedCast(operand);
+        if (target == null) {
+            expressions.operand(operand, Parentheses.Parent.OTHER);
+        } else {
+            expressions.cast(operand, target);
+        }
+    }
+
     private void binary(Expression left, String operator, Expression right, int position) {
         if (left instanceof Expression.Operator chain
+                && !isUsers(left)
                 && castOf(left) == null
                 && Parentheses.continuesChain(left, operator)) {
             out().enclosed(
@@ -66,7 +98,9 @@ record ConditionWriter(ExpressionWriter expressions) {
         out().words(" ");
         out().operator(operator, position, comparedType(left));
         out().words(" ");
-        if (castOf(right) == null && Parentheses.bindsByItself(right, operator, false)) {
+        if (!isUsers(right)
+                && castOf(right) == null
+                && Parentheses.bindsByItself(right, operator, false)) {
             expressions.write(right);
         } else {
             side(right);

@@ -7,6 +7,7 @@ import io.coppice.catalog.print.Literals;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.CompositeType;
@@ -191,7 +192,9 @@ record ExpressionWriter(DefinitionBuilder out) {
 
     private void cast(Expression.Cast cast) {
 
-        explicitCast(cast.operand(), out.names.type(cast.type()));
+        explicitCast(
+                out.trace.builtInCasts.getOrDefault(cast, cast.operand()),
+                out.names.type(cast.type()));
     }
 
     void explicitCast(Expression operand, SqlType target) {
@@ -239,6 +242,10 @@ record ExpressionWriter(DefinitionBuilder out) {
     }
 
     void cast(Expression operand, SqlType target) {
+        if (Functions.castsThroughText(out.trace.typeOf(operand), target)
+                && !out.trace.castByUser.contains(out.trace.values.get(operand))) {
+            out.add(new Term.ThroughText());
+        }
         loosely(() -> operand(operand, Parentheses.Parent.OTHER));
         out.words("::");
         out.type(target);

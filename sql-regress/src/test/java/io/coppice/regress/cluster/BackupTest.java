@@ -65,6 +65,9 @@ class BackupTest {
             CREATE FUNCTION half(n int, parts int = 2) RETURNS int IMMUTABLE RETURN n / parts;
             CREATE FUNCTION areas() RETURNS bigint SECURITY DEFINER RETURN (SELECT sum(half(area)) FROM square);
             CREATE INDEX ON square (half(side));
+            CREATE OPERATOR /// (leftarg = int, rightarg = int, function = half);
+            CREATE FUNCTION score(mood) RETURNS int RETURN length(concat($1));
+            CREATE CAST (mood AS int) WITH FUNCTION score;
             REVOKE EXECUTE ON FUNCTION areas FROM PUBLIC;
             CREATE FUNCTION pg_temp.passing() RETURNS int RETURN 1;
             CREATE TEMPORARY TABLE passing AS SELECT 1 AS n""";
@@ -74,6 +77,7 @@ class BackupTest {
                     "TABLE total",
                     "TABLE square",
                     "TABLE opinion",
+                    "SELECT 9 /// 2, 'glad'::mood::int",
                     "SELECT areas(), side FROM square WHERE half(side) = 1",
                     "SELECT pg_get_functiondef(oid), proacl FROM pg_proc WHERE proname = 'areas'",
                     "SELECT typname, typdefault, pg_get_constraintdef(c.oid) FROM pg_type t JOIN pg_constraint c ON contypid = t.oid",

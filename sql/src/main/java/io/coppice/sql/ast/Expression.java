@@ -32,8 +32,19 @@ public sealed interface Expression {
     record Star(List<String> qualifier, int position) implements Expression {}
 
     /// A prefix operator has no left operand.
-    record Operator(String name, @Nullable Expression left, Expression right, int position)
-            implements Expression {}
+    ///
+    /// @param inCatalog whether it is written as `OPERATOR(pg_catalog.name)`
+    record Operator(
+            String name,
+            @Nullable Expression left,
+            Expression right,
+            boolean inCatalog,
+            int position)
+            implements Expression {
+        public Operator(String name, @Nullable Expression left, Expression right, int position) {
+            this(name, left, right, false, position);
+        }
+    }
 
     record And(List<Expression> operands, int position) implements Expression {}
 

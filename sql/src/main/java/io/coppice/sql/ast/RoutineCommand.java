@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/// A statement that makes, changes or drops functions or procedures.
+/// A statement that makes, changes or drops functions or procedures, or the operators and casts that stand for them.
 public sealed interface RoutineCommand {
     /// What a statement calls its objects. ROUTINE is either.
     enum Kind {
@@ -62,6 +62,10 @@ public sealed interface RoutineCommand {
     /// The options are `as`, `language`, `volatility`, `strict`, `security`, `leakproof`, `parallel`, `cost` and `rows`.
     record Alter(Target target, List<Option> options, List<SettingChange> settings)
             implements RoutineCommand {}
+
+    record OfOperator(OperatorCommand command) implements RoutineCommand {}
+
+    record OfCast(CastCommand command) implements RoutineCommand {}
 
     record Rename(Target target, String newName) implements RoutineCommand {}
 

@@ -101,7 +101,9 @@ record ExpressionParser(Tokens in) {
             return signed(in.take().text(), above(Level.SIGN), position);
         }
         if (nextLevel() == Level.OTHER_OPERATOR) {
-            return new Operator(operatorName(), null, above(Level.OTHER_OPERATOR), position);
+            boolean inCatalog = in.at("operator", "(", "pg_catalog");
+            return new Operator(
+                    operatorName(), null, above(Level.OTHER_OPERATOR), inCatalog, position);
         }
         return new PrimaryParser(in).postfixed();
     }
@@ -174,10 +176,11 @@ record ExpressionParser(Tokens in) {
 
     private Expression operator(Expression left, Level level) {
         int position = in.position();
+        boolean inCatalog = in.at("operator", "(", "pg_catalog");
         String name = operatorName();
         return in.peek().isOneOf(QUANTIFIERS)
                 ? quantified(left, name, position)
-                : new Operator(name, left, above(level), position);
+                : new Operator(name, left, above(level), inCatalog, position);
     }
 
     /// The symbol, after its schema and a dot unless that is `pg_catalog`. Types alone decide a comparison, so it has none.

@@ -4,8 +4,10 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Keywords;
+import io.coppice.sql.ast.CastCommand;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.OperatorCommand;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
@@ -43,7 +45,12 @@ record RoutineParser(Tokens in) {
                 return command;
             }
         }
-        return null;
+        OperatorCommand operator = new OperatorParser(in).command();
+        if (operator != null) {
+            return new RoutineCommand.OfOperator(operator);
+        }
+        CastCommand cast = new CastParser(in).command();
+        return cast == null ? null : new RoutineCommand.OfCast(cast);
     }
 
     private @Nullable RoutineCommand command(Kind kind, String word) {

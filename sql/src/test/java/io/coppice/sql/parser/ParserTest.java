@@ -39,7 +39,7 @@ class ParserTest {
         a:x.y::text                   ==> (a:x.y)::text
         a*-1                          ==> a * (-1)
         a != b                        ==> a <> b
-        a OPERATOR(pg_catalog.~) b    ==> a ~ b
+        a OPERATOR(pg_catalog.*) b + c ==> a OPERATOR(pg_catalog.*) (b + c)
         CAST(a AS double precision)   ==> a::float8
         Mixed /* a /* nested */ one */ ==> "mixed"
         """)

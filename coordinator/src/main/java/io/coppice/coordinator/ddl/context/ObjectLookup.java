@@ -70,7 +70,7 @@ public record ObjectLookup(DdlContext context) {
     }
 
     /// The search path has only schemas that the role may use, while one that is written must be checked.
-    NameResolver resolverFor(QualifiedName name) {
+    public NameResolver resolverFor(QualifiedName name) {
         NameResolver names = new NameResolver(context.planning());
         for (Schema schema : names.schemas(name)) {
             if (name.schema() != null && !isOwnTemporary(schema)) {

@@ -1,11 +1,13 @@
 package io.coppice.coordinator.ddl.drop;
 
+import io.coppice.catalog.model.Cast;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
@@ -14,6 +16,8 @@ import io.coppice.catalog.model.TypedRelation;
 import io.coppice.catalog.print.Naming;
 import io.coppice.catalog.print.RoutinePrinter;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeNames;
 import java.util.Optional;
 
 /// Objects as messages about dependencies name them: `column note of table memo`.
@@ -64,8 +68,28 @@ public record ObjectDescriptions(Naming naming) {
             case Relation relation -> of(relation.noun(), relation.oid());
             case NamedType type -> "type " + naming.type(type.sqlType());
             case Routine routine -> "function " + new RoutinePrinter(naming, routine).signature();
+            case Operator operator ->
+                    "operator "
+                            + naming.operator(operator)
+                            + "("
+                            + (operator.operands().size() == 1 ? "NONE," : "")
+                            + String.join(
+                                    ",",
+                                    Lists.map(
+                                            operator.function(naming.catalog()).inputTypes(),
+                                            naming::type))
+                            + ")";
+            case Cast cast -> "cast from " + type(cast.source()) + " to " + type(cast.target());
             default -> naming.catalog().describe(entry.oid());
         };
+    }
+
+    private String type(long oid) {
+        NamedType own = naming.catalog().findType(oid).orElse(null);
+        return own == null
+                ? naming.type(TypeNames.byOid((int) oid).orElseThrow())
+                : naming.type(
+                        own.typeOid() == oid ? own.sqlType() : SqlType.arrayOf(own.sqlType()));
     }
 
     private String of(String noun, long relation) {

@@ -191,6 +191,7 @@ public record DatabaseCommands(DdlContext context) {
         }
         vacate(database, "drop", force);
         new DropCascade(context, true).dropQuietly(context.catalog().schemas(database.oid()));
+        new DropCascade(context, true).dropQuietly(context.catalog().casts(database.oid()));
         context.editor().drop(database.oid());
     }
 

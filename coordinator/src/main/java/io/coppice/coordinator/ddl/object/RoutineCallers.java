@@ -1,10 +1,12 @@
 package io.coppice.coordinator.ddl.object;
 
 import io.coppice.catalog.model.Access;
+import io.coppice.catalog.model.Cast;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
@@ -33,7 +35,10 @@ record RoutineCallers(DdlContext context) {
         for (Entry caller : of(routine)) {
             if (caller instanceof Table table) {
                 refresh(table, routine);
-            } else if (!(caller instanceof View || caller instanceof Routine)) {
+            } else if (!(caller instanceof View
+                    || caller instanceof Routine
+                    || caller instanceof Operator
+                    || caller instanceof Cast)) {
                 throw SqlError.unsupported(
                         "changing a function that %s uses",
                         context.catalog().describe(caller.oid()));

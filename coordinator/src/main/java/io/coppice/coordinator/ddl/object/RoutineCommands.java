@@ -22,7 +22,7 @@ import java.util.Set;
 
 /// The statements about functions and procedures. Each checks its own privileges.
 public record RoutineCommands(DdlContext context) {
-    private static final Set<SqlState> MISSING =
+    static final Set<SqlState> MISSING =
             Set.of(
                     SqlState.UNDEFINED_FUNCTION,
                     SqlState.UNDEFINED_OBJECT,
@@ -47,12 +47,16 @@ public record RoutineCommands(DdlContext context) {
                     new CommentCommands(context)
                             .setComment(owned(target).oid(), Comments.ITSELF, text);
             case RoutineCommand.Drop drop -> drop(drop);
+            case RoutineCommand.OfOperator(var inner) -> new OperatorCommands(context).run(inner);
+            case RoutineCommand.OfCast(var inner) -> new CastCommands(context).run(inner);
         }
         return switch (command) {
             case RoutineCommand.Create create -> "CREATE " + create.kind();
             case RoutineCommand.Drop drop -> "DROP " + drop.targets().getFirst().kind();
             case RoutineCommand.CreateAggregate _ -> "CREATE AGGREGATE";
             case RoutineCommand.Comment _ -> "COMMENT";
+            case RoutineCommand.OfOperator(var inner) -> OperatorCommands.tagOf(inner);
+            case RoutineCommand.OfCast(var inner) -> CastCommands.tagOf(inner);
             case RoutineCommand.Alter alter -> "ALTER " + alter.target().kind();
             case RoutineCommand.Rename rename -> "ALTER " + rename.target().kind();
             case RoutineCommand.SetSchema move -> "ALTER " + move.target().kind();

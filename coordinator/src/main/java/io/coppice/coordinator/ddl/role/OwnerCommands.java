@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
@@ -73,6 +74,7 @@ public record OwnerCommands(DdlContext context) {
             case Relation relation -> context.catalog().schemaOf(relation).oid();
             case NamedType type -> type.schema();
             case Routine routine -> routine.schema();
+            case Operator operator -> operator.schema();
             case Schema schema -> schema.database();
             default -> 0;
         };

@@ -10,6 +10,7 @@ import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.GlobalKey;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
@@ -33,6 +34,7 @@ import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.SystemRelations;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -186,12 +188,22 @@ public final class CatalogFunctions {
         return null;
     }
 
+    @SqlFunction(
+            value = "pg_operator_is_visible(oid) bool",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable Boolean isOperatorVisible(CallSite site, long oid) {
+        SessionView view = SessionView.of(site);
+        return view.catalog().find(oid).orElse(null) instanceof Operator
+                ? Boolean.valueOf(new NameResolver(view.planning()).isVisible(oid))
+                : null;
+    }
+
     /// The catalogs of these objects are empty.
     @SqlFunction(value = "pg_conversion_is_visible(oid) bool", volatility = STABLE)
     @SqlFunction(value = "pg_statistics_obj_is_visible(oid) bool", volatility = STABLE)
     @SqlFunction(value = "pg_opclass_is_visible(oid) bool", volatility = STABLE)
     @SqlFunction(value = "pg_opfamily_is_visible(oid) bool", volatility = STABLE)
-    @SqlFunction(value = "pg_operator_is_visible(oid) bool", volatility = STABLE)
     public static @Nullable Object absent(long unusedOid) {
         return null;
     }

@@ -229,6 +229,7 @@ public final class PrivilegeFunctions {
                                     .anyMatch(each -> each.oid() == oid);
                     case ROUTINE -> Routines.find(view.catalog(), oid).isPresent();
                     case TYPE -> view.names().findType(oid).isPresent();
+                    case OPERATOR -> false;
                 };
         // PostgreSQL answers for a superuser before it looks for anything but a relation.
         boolean answers =
@@ -353,7 +354,7 @@ public final class PrivilegeFunctions {
                     case SCHEMA ->
                             view.names().oidOf(TypeKind.REGNAMESPACE, Keywords.quoteIfNeeded(text));
                     case TYPE -> view.names().oidOf(TypeKind.REGTYPE, text);
-                    case TABLE, SEQUENCE -> view.names().oidOf(TypeKind.REGCLASS, text);
+                    case TABLE, SEQUENCE, OPERATOR -> view.names().oidOf(TypeKind.REGCLASS, text);
                 };
     }
 

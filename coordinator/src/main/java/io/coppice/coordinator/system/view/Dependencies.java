@@ -1,6 +1,7 @@
 package io.coppice.coordinator.system.view;
 
 import io.coppice.catalog.model.BaseType;
+import io.coppice.catalog.model.Cast;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
@@ -10,6 +11,7 @@ import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Extension;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.ObjectAddress;
+import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
@@ -78,6 +80,9 @@ final class Dependencies {
                 catalog.dependencies().from(entry).forEach(edge -> add(entry, edge));
                 addParts(entry);
             }
+        }
+        for (Cast cast : catalog.casts(objects.database())) {
+            catalog.dependencies().from(cast).forEach(edge -> add(cast, edge));
         }
         objects.rules().filter(rule -> rule.kind() != 'c').forEach(this::addRule);
         addOwnExtension();
@@ -189,6 +194,9 @@ final class Dependencies {
                                 new Address(RoutineCatalogs.PG_PROC, routine.oid(), 0);
                         case Extension extension ->
                                 new Address(ExtensionCatalogs.PG_EXTENSION, extension.oid(), 0);
+                        case Operator _ ->
+                                new Address(OperatorCatalogs.PG_OPERATOR, object.oid(), 0);
+                        case Cast _ -> new Address(OperatorCatalogs.PG_CAST, object.oid(), 0);
                         default -> relation(object.oid());
                     };
             case COLUMN, INDEX ->

@@ -23,12 +23,6 @@ final class EmptyCatalogs {
                 empty("pg_amop", 2602, "oid oid, amopfamily oid"),
                 empty("pg_amproc", 2603, "oid oid, amprocfamily oid"),
                 empty(
-                        "pg_cast",
-                        2605,
-                        """
-                        oid oid, castsource oid, casttarget oid, castfunc oid,
-                        castcontext char, castmethod char"""),
-                empty(
                         "pg_conversion",
                         2607,
                         "oid oid, conname name, connamespace oid, conowner oid, conforencoding int4, contoencoding int4, condefault bool"),
@@ -58,12 +52,6 @@ final class EmptyCatalogs {
                         objoid oid, classoid oid, objsubid int4, privtype char,
                         initprivs text[]"""),
                 empty("pg_largeobject_metadata", 2995, "oid oid, lomowner oid, lomacl text[]"),
-                empty(
-                        "pg_operator",
-                        2617,
-                        """
-                        oid oid, oprname name, oprnamespace oid, oprowner oid, oprkind char,
-                        oprleft oid, oprright oid, oprresult oid, oprcode regproc"""),
                 empty(
                         "pg_opfamily",
                         2753,

@@ -133,6 +133,9 @@ final class RoleCatalogs {
                         "defaclobjtype char",
                         row ->
                                 switch (row.grants().getFirst().kind()) {
+                                    case OPERATOR ->
+                                            throw new IllegalStateException(
+                                                    "an operator has no grants");
                                     case SCHEMA -> 'n';
                                     case SEQUENCE -> 'S';
                                     case ROUTINE -> 'f';

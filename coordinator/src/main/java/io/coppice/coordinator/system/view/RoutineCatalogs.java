@@ -40,7 +40,13 @@ final class RoutineCatalogs {
 
     static List<SystemRelation<?>> all() {
         return List.of(
-                procedures(), AggregateCatalog.relation(), languages(), routines(), parameters());
+                procedures(),
+                AggregateCatalog.relation(),
+                OperatorCatalogs.operators(),
+                OperatorCatalogs.casts(),
+                languages(),
+                routines(),
+                parameters());
     }
 
     private static SystemRelation<?> procedures() {

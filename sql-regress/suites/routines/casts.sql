@@ -1,0 +1,80 @@
+-- Casts that users make.
+CREATE TYPE tone AS ENUM ('soft', 'loud');
+CREATE TYPE pair AS (a int, b int);
+CREATE TABLE note (id int PRIMARY KEY, tone tone, level numeric(4, 1), label varchar(3));
+SELECT create_distributed_table('note', 'id');
+INSERT INTO note VALUES (1, 'soft'), (2, 'loud'), (3, NULL);
+CREATE FUNCTION decibels(tone) RETURNS numeric LANGUAGE sql IMMUTABLE STRICT RETURN CASE WHEN $1 = 'soft' THEN 20.55 ELSE 90 END;
+CREATE FUNCTION tone_of(int) RETURNS tone LANGUAGE plpgsql AS $$ BEGIN RETURN CASE WHEN $1 > 50 THEN 'loud' ELSE 'soft' END; END $$;
+CREATE FUNCTION shouted(tone) RETURNS text LANGUAGE sql IMMUTABLE RETURN upper(concat($1));
+CREATE FUNCTION total(pair) RETURNS int8 LANGUAGE sql IMMUTABLE RETURN $1.a + $1.b;
+CREATE VIEW spelled AS SELECT id, tone::text AS word FROM note;
+SELECT tone::numeric FROM note;
+CREATE CAST (tone AS numeric) WITH FUNCTION decibels(tone);
+SELECT id, tone::numeric, tone::numeric(3, 1) AS short FROM note ORDER BY id;
+UPDATE note SET level = tone;
+DROP CAST (tone AS numeric);
+CREATE CAST (tone AS numeric) WITH FUNCTION decibels AS ASSIGNMENT;
+UPDATE note SET level = tone;
+SELECT id, level FROM note ORDER BY id;
+SELECT round(tone, 1) FROM note;
+DROP CAST (tone AS numeric);
+CREATE CAST (tone AS numeric) WITH FUNCTION decibels AS IMPLICIT;
+SELECT id, round(tone, 1), tone + 1.5 AS more, tone > 50.0 AS over FROM note ORDER BY id;
+CREATE FUNCTION halved(numeric) RETURNS numeric LANGUAGE sql RETURN round($1 / 2);
+SELECT halved(tone) FROM note WHERE id = 2;
+CREATE CAST (int AS tone) WITH FUNCTION tone_of(int) AS ASSIGNMENT;
+INSERT INTO note VALUES (4, 99) RETURNING tone;
+CREATE CAST (pair AS int8) WITH FUNCTION total(pair);
+SELECT (3, 4)::pair::int8 AS sum, NULL::pair::int8 AS nothing;
+-- Through text, as Hibernate declares it for an enum.
+INSERT INTO note VALUES (5, 'soft'::varchar);
+CREATE CAST (varchar AS tone) WITH INOUT AS IMPLICIT;
+CREATE CAST (tone AS varchar) WITH INOUT AS IMPLICIT;
+INSERT INTO note VALUES (5, 'soft'::varchar) RETURNING tone;
+INSERT INTO note VALUES (6, 'shrill'::varchar);
+UPDATE note SET label = tone WHERE id = 1;
+SELECT tone::varchar(2) FROM note WHERE id = 1;
+-- A view keeps the conversion that it was made with.
+CREATE CAST (tone AS text) WITH FUNCTION shouted(tone);
+CREATE VIEW shouts AS SELECT id, tone::text AS word, round(tone, 0) AS level FROM note;
+SELECT id, s.word, t.word, t.level, n.tone || '!'::text AS joined, concat(n.tone, '!') FROM spelled s JOIN shouts t USING (id) JOIN note n USING (id) WHERE id < 3 ORDER BY id;
+SELECT pg_get_viewdef('spelled'), pg_get_viewdef('shouts');
+-- PL/pgSQL falls back on a value's own text, as the cast must be asked for.
+CREATE FUNCTION assigned(t tone) RETURNS text LANGUAGE plpgsql AS 'DECLARE word text := t; BEGIN RETURN word || t::text; END';
+SELECT assigned('soft');
+CREATE TABLE chord (id int, tone tone, n int DEFAULT 1, CHECK (tone::numeric > 50 * n));
+SELECT create_distributed_table('chord', 'id');
+INSERT INTO chord VALUES (1, 'soft');
+INSERT INTO chord VALUES (1, 'loud');
+ALTER TYPE tone ADD VALUE 'mute';
+ALTER TABLE chord ALTER n TYPE int8;
+SELECT * FROM chord;
+COMMENT ON CAST (int AS tone) IS 'by loudness';
+SELECT castsource::regtype, casttarget::regtype, castfunc::regproc, castcontext, castmethod, obj_description(oid, 'pg_cast') FROM pg_cast WHERE oid > 16383 ORDER BY oid;
+-- Bad definitions.
+CREATE CAST (int AS tone) WITH INOUT;
+CREATE CAST (int AS int8) WITH INOUT;
+CREATE CAST (tone AS tone) WITH INOUT;
+CREATE CAST (anyelement AS tone) WITH INOUT;
+CREATE CAST (date AS tone) WITH FUNCTION tone_of(int);
+CREATE CAST (int AS pair) WITH FUNCTION tone_of(int);
+CREATE CAST (date AS tone) WITH FUNCTION absent(date);
+DROP CAST (date AS tone);
+DROP CAST IF EXISTS (date AS tone);
+DROP CAST IF EXISTS (date AS absent);
+-- Privileges.
+CREATE ROLE cast_user;
+REVOKE EXECUTE ON FUNCTION tone_of FROM PUBLIC;
+SET ROLE cast_user;
+SELECT 1::tone;
+CREATE CAST (date AS tone) WITH INOUT;
+DROP CAST (int AS tone);
+RESET ROLE;
+DROP ROLE cast_user;
+-- Dropping.
+DROP FUNCTION tone_of;
+DROP FUNCTION tone_of CASCADE;
+SELECT 1::tone;
+DROP TYPE tone CASCADE;
+SELECT castsource::regtype FROM pg_cast WHERE oid > 16383;
