@@ -1,6 +1,5 @@
 package io.coppice.sql.parser;
 
-import io.coppice.engine.function.CastContext;
 import io.coppice.sql.ast.CastCommand;
 import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.TypeName;
@@ -43,10 +42,12 @@ record CastParser(Tokens in) {
         return new RoutineParser(in).target(RoutineCommand.Kind.FUNCTION);
     }
 
-    private CastContext context() {
+    private CastCommand.Context context() {
         if (in.accept("as", "implicit")) {
-            return CastContext.IMPLICIT;
+            return CastCommand.Context.IMPLICIT;
         }
-        return in.accept("as", "assignment") ? CastContext.ASSIGNMENT : CastContext.EXPLICIT;
+        return in.accept("as", "assignment")
+                ? CastCommand.Context.ASSIGNMENT
+                : CastCommand.Context.EXPLICIT;
     }
 }

@@ -3,6 +3,7 @@ package io.coppice.coordinator.ddl.context;
 import io.coppice.catalog.model.Routine;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.NameResolver;
@@ -10,9 +11,17 @@ import io.coppice.planner.bind.RoutineFinder;
 import io.coppice.sql.ast.RoutineCommand;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /// Finds the function that a statement names.
 public record RoutineLookup(DdlContext context) {
+    /// The errors that IF EXISTS passes over.
+    public static final Set<SqlState> MISSING =
+            Set.of(
+                    SqlState.UNDEFINED_FUNCTION,
+                    SqlState.UNDEFINED_OBJECT,
+                    SqlState.INVALID_SCHEMA_NAME);
+
     public Routine require(RoutineCommand.Target target) {
         NameResolver names = new ObjectLookup(context).resolverFor(target.name());
         Optional<Routine> found = new RoutineFinder(names).find(target);

@@ -6,11 +6,13 @@ import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Routine;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.context.RoutineLookup;
 import io.coppice.coordinator.ddl.drop.DropCascade;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CastContext;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
@@ -84,7 +86,7 @@ record CastCommands(DdlContext context) {
                                 pair.source().oid(),
                                 pair.target().oid(),
                                 routine,
-                                statement.context(),
+                                CastContext.valueOf(statement.context().name()),
                                 pair.usersTypes()));
     }
 
@@ -155,7 +157,7 @@ record CastCommands(DdlContext context) {
             cast = owned(statement.types());
         } catch (SqlError error) {
             context.failOrSkip(
-                    statement.ifExists() && RoutineCommands.MISSING.contains(error.state()), error);
+                    statement.ifExists() && RoutineLookup.MISSING.contains(error.state()), error);
             return;
         }
         new DropCascade(context, statement.cascade()).drop(List.of(ObjectAddress.of(cast.oid())));

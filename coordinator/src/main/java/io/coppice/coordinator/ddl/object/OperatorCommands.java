@@ -9,6 +9,7 @@ import io.coppice.catalog.model.Schema;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.context.RoutineLookup;
 import io.coppice.coordinator.ddl.drop.DropCascade;
 import io.coppice.coordinator.ddl.role.OwnerCommands;
 import io.coppice.coordinator.txn.TableLock;
@@ -177,7 +178,7 @@ record OperatorCommands(DdlContext context) {
                 objects.add(ObjectAddress.of(operator.oid()));
             } catch (SqlError error) {
                 context.failOrSkip(
-                        statement.ifExists() && RoutineCommands.MISSING.contains(error.state()),
+                        statement.ifExists() && RoutineLookup.MISSING.contains(error.state()),
                         error);
             }
         }

@@ -18,15 +18,9 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.sql.ast.RoutineCommand;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /// The statements about functions and procedures. Each checks its own privileges.
 public record RoutineCommands(DdlContext context) {
-    static final Set<SqlState> MISSING =
-            Set.of(
-                    SqlState.UNDEFINED_FUNCTION,
-                    SqlState.UNDEFINED_OBJECT,
-                    SqlState.INVALID_SCHEMA_NAME);
 
     /// Returns the command tag.
     public String run(RoutineCommand command) {
@@ -133,7 +127,9 @@ public record RoutineCommands(DdlContext context) {
                 }
                 objects.add(ObjectAddress.of(routine.oid()));
             } catch (SqlError error) {
-                context.failOrSkip(statement.ifExists() && MISSING.contains(error.state()), error);
+                context.failOrSkip(
+                        statement.ifExists() && RoutineLookup.MISSING.contains(error.state()),
+                        error);
             }
         }
         new DropCascade(context, statement.cascade()).drop(objects);
