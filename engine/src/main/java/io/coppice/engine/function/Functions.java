@@ -229,41 +229,14 @@ public final class Functions {
     private void declare(Method method) {
         method.setAccessible(true); // Spares each reflective call its check.
         for (SqlFunction function : method.getAnnotationsByType(SqlFunction.class)) {
-            Signature parsed = Signature.parse(function.value());
-            SqlExtension extension = method.getDeclaringClass().getAnnotation(SqlExtension.class);
-            String key = (extension == null ? "" : extension.value() + ".") + parsed.key();
-            putOnce(
-                    extension == null ? functions : optional,
-                    key,
-                    new FunctionDefinition(
-                            key,
-                            parsed.name(),
-                            method,
-                            parsed.parameters(),
-                            parsed.resultType(),
-                            parsed.resultColumns(),
-                            function.strict(),
-                            function.volatility(),
-                            parsed.variadic(),
-                            parsed.setReturning(),
-                            function.coordinatorOnly(),
-                            function.internal(),
-                            function.monotonicIn()));
+            for (String declaration : Signature.instances(function.value())) {
+                declareFunction(method, function, Signature.parse(declaration));
+            }
         }
         for (SqlAggregate aggregate : method.getAnnotationsByType(SqlAggregate.class)) {
-            Signature parsed = Signature.parse(aggregate.value());
-            putOnce(
-                    aggregates,
-                    parsed.key(),
-                    new AggregateDefinition(
-                            parsed.key(),
-                            parsed.name(),
-                            method,
-                            parsed.argumentTypes(),
-                            parsed.resultType(),
-                            aggregate.state().isEmpty() ? null : Signature.type(aggregate.state()),
-                            aggregate.strict(),
-                            aggregate.withinGroup()));
+            for (String declaration : Signature.instances(aggregate.value())) {
+                declareAggregate(method, aggregate, Signature.parse(declaration));
+            }
         }
         for (SqlCast cast : method.getAnnotationsByType(SqlCast.class)) {
             String[] sides = cast.value().split(" -> ", 2);
@@ -273,6 +246,49 @@ public final class Functions {
                         .forEach(target -> declareCast(method, cast, source, target));
             }
         }
+    }
+
+    private void declareFunction(Method method, SqlFunction function, Signature parsed) {
+        SqlExtension extension = method.getDeclaringClass().getAnnotation(SqlExtension.class);
+        String key = (extension == null ? "" : extension.value() + ".") + parsed.key();
+        putOnce(
+                extension == null ? functions : optional,
+                key,
+                new FunctionDefinition(
+                        key,
+                        parsed.name(),
+                        method,
+                        parsed.parameters(),
+                        parsed.resultType(),
+                        parsed.resultColumns(),
+                        function.strict(),
+                        function.volatility(),
+                        parsed.variadic(),
+                        parsed.setReturning(),
+                        function.coordinatorOnly(),
+                        function.internal(),
+                        function.monotonicIn()));
+    }
+
+    private void declareAggregate(Method method, SqlAggregate aggregate, Signature parsed) {
+        SqlType state =
+                switch (aggregate.state()) {
+                    case "" -> null;
+                    case "anyrange", "anymultirange" -> parsed.resultType();
+                    default -> Signature.type(aggregate.state());
+                };
+        putOnce(
+                aggregates,
+                parsed.key(),
+                new AggregateDefinition(
+                        parsed.key(),
+                        parsed.name(),
+                        method,
+                        parsed.argumentTypes(),
+                        parsed.resultType(),
+                        state,
+                        aggregate.strict(),
+                        aggregate.withinGroup()));
     }
 
     private void declareCast(Method method, SqlCast cast, String source, String target) {

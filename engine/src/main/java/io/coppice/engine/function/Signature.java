@@ -1,6 +1,7 @@
 package io.coppice.engine.function;
 
 import io.coppice.engine.function.FunctionDefinition.Parameter;
+import io.coppice.engine.types.RangeFamily;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
@@ -38,6 +39,23 @@ record Signature(
                 result,
                 columns,
                 parts.group(3) != null);
+    }
+
+    /// What a declaration stands for: itself, or one for each range type if it names `anyrange` or `anymultirange`.
+    static List<String> instances(String declaration) {
+        if (!declaration.contains("anyrange") && !declaration.contains("anymultirange")) {
+            return List.of(declaration);
+        }
+        return Arrays.stream(RangeFamily.values())
+                .map(
+                        family ->
+                                declaration
+                                        .replace("anyrange", family.range().displayName())
+                                        .replace("anymultirange", family.multirange().displayName())
+                                        .replace(
+                                                "anyelement",
+                                                SqlType.of(family.subtype()).internalName()))
+                .toList();
     }
 
     static SqlType type(String name) {

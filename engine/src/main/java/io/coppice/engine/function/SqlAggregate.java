@@ -15,7 +15,8 @@ public @interface SqlAggregate {
     /// The signature, written as for [SqlFunction].
     String value();
 
-    /// The type of the state of a [Accumulator.Mergeable], which can run in two stages.
+    /// The type of the state of a [Accumulator.Mergeable], which can run in two stages. `anyrange` and
+    /// `anymultirange` stand for the type of the result.
     String state() default "";
 
     /// Whether rows with a null argument are left out.

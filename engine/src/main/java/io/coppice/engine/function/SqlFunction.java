@@ -15,6 +15,8 @@ import java.lang.annotation.Target;
 ///     string_to_array(text, text, text = null) text[]
 ///     jsonb_each(jsonb) setof (key text, value jsonb)
 ///
+/// One that names `anyrange` or `anymultirange` is declared for each range type, with `anyelement` as its subtype.
+///
 /// The method takes and returns `boolean`, `long`, `double`, `Numeric`, `Bytes` or `String`, the class
 /// of an object value, or `Object` for a polymorphic type. A variadic one takes a last `Object[]`, and
 /// any may take a [CallSite] first. One that returns a set returns an `Iterator` of boxed values, or of

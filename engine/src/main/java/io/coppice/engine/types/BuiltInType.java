@@ -23,6 +23,10 @@ abstract sealed class BuiltInType extends SqlType
                 TsVectorType,
                 TsQueryType,
                 RegconfigType,
+                MoneyType,
+                MacAddressType,
+                RangeType,
+                MultirangeType,
                 RecordType,
                 PolymorphicType {
     BuiltInType(TypeKind kind) {

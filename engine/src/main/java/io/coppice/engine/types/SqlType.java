@@ -112,9 +112,31 @@ public abstract sealed class SqlType
             case TSVECTOR -> new TsVectorType();
             case TSQUERY -> new TsQueryType();
             case REGCONFIG -> new RegconfigType();
+            case MONEY -> new MoneyType();
+            case MACADDR, MACADDR8 -> new MacAddressType(kind);
+            case INT4RANGE -> new RangeType(RangeFamily.INT4);
+            case INT8RANGE -> new RangeType(RangeFamily.INT8);
+            case NUMRANGE -> new RangeType(RangeFamily.NUMERIC);
+            case TSRANGE -> new RangeType(RangeFamily.TIMESTAMP);
+            case TSTZRANGE -> new RangeType(RangeFamily.TIMESTAMPTZ);
+            case DATERANGE -> new RangeType(RangeFamily.DATE);
+            case INT4MULTIRANGE -> new MultirangeType(RangeFamily.INT4);
+            case INT8MULTIRANGE -> new MultirangeType(RangeFamily.INT8);
+            case NUMMULTIRANGE -> new MultirangeType(RangeFamily.NUMERIC);
+            case TSMULTIRANGE -> new MultirangeType(RangeFamily.TIMESTAMP);
+            case TSTZMULTIRANGE -> new MultirangeType(RangeFamily.TIMESTAMPTZ);
+            case DATEMULTIRANGE -> new MultirangeType(RangeFamily.DATE);
             case RECORD -> new RecordType();
             case CITEXT, HSTORE -> ExtensionType.declared(kind);
-            case ANY, ANYELEMENT, ANYNONARRAY, ANYCOMPATIBLE, ANYCOMPATIBLENONARRAY, ENUM, ARRAY ->
+            case ANY,
+                    ANYELEMENT,
+                    ANYNONARRAY,
+                    ANYCOMPATIBLE,
+                    ANYCOMPATIBLENONARRAY,
+                    ANYRANGE,
+                    ANYMULTIRANGE,
+                    ENUM,
+                    ARRAY ->
                     new PolymorphicType(kind);
         };
     }

@@ -9,6 +9,7 @@ public enum TypeCategory {
     TIME_SPAN('T'),
     NETWORK('I'),
     BITS('V'),
+    RANGE('R'),
     ARRAY('A'),
     ENUM('E'),
     COMPOSITE('C'),

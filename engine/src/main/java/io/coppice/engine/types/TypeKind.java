@@ -62,6 +62,23 @@ public enum TypeKind {
     TSVECTOR(3614, 3643, "tsvector", -1, Representation.BYTES, TypeCategory.OTHER),
     TSQUERY(3615, 3645, "tsquery", -1, Representation.OBJECT, TypeCategory.OTHER),
     REGCONFIG(3734, 3735, "regconfig", 4, Representation.INTEGER, TypeCategory.NUMBER),
+    /// A count of cents.
+    MONEY(790, 791, "money", 8, Representation.INTEGER, TypeCategory.OTHER),
+    MACADDR(829, 1040, "macaddr", 6, Representation.BYTES, TypeCategory.OTHER),
+    MACADDR8(774, 775, "macaddr8", 8, Representation.BYTES, TypeCategory.OTHER),
+    /// See [RangeFamily].
+    INT4RANGE(3904, 3905, "int4range", -1, Representation.OBJECT, TypeCategory.RANGE),
+    INT8RANGE(3926, 3927, "int8range", -1, Representation.OBJECT, TypeCategory.RANGE),
+    NUMRANGE(3906, 3907, "numrange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    TSRANGE(3908, 3909, "tsrange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    TSTZRANGE(3910, 3911, "tstzrange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    DATERANGE(3912, 3913, "daterange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    INT4MULTIRANGE(4451, 6150, "int4multirange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    INT8MULTIRANGE(4536, 6157, "int8multirange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    NUMMULTIRANGE(4532, 6151, "nummultirange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    TSMULTIRANGE(4533, 6152, "tsmultirange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    TSTZMULTIRANGE(4534, 6153, "tstzmultirange", -1, Representation.OBJECT, TypeCategory.RANGE),
+    DATEMULTIRANGE(4535, 6155, "datemultirange", -1, Representation.OBJECT, TypeCategory.RANGE),
     /// A label of [SqlType#enumType], which has an oid of its own.
     ENUM(3500, 0, "anyenum", 4, Representation.OBJECT, TypeCategory.ENUM),
     /// This and the next are an [ExtensionType]'s, which has oids of its own.
@@ -99,6 +116,9 @@ public enum TypeKind {
     /// In a signature: the same, if that is no array.
     ANYCOMPATIBLENONARRAY(
             5079, 0, "anycompatiblenonarray", 4, Representation.OBJECT, TypeCategory.PSEUDO),
+    /// In a user's signature: the range of what `anyelement` stands for.
+    ANYRANGE(3831, 0, "anyrange", -1, Representation.OBJECT, TypeCategory.PSEUDO),
+    ANYMULTIRANGE(4537, 0, "anymultirange", -1, Representation.OBJECT, TypeCategory.PSEUDO),
     /// An array of [SqlType#element], whose oid depends on the element.
     ARRAY(2277, 0, "anyarray", -1, Representation.OBJECT, TypeCategory.ARRAY),
     /// A quoted literal or NULL whose type is not yet known.

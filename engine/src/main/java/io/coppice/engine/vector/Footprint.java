@@ -4,6 +4,7 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Citext;
 import io.coppice.engine.types.Hstore;
 import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.RangeSet;
 import io.coppice.engine.types.SqlArray;
 import java.util.List;
 import java.util.function.IntToLongFunction;
@@ -35,6 +36,7 @@ public final class Footprint {
                                             pairs.size(),
                                             SAMPLED_ELEMENTS,
                                             i -> of(pairs.get(i).key()) + of(pairs.get(i).value()));
+            case RangeSet set -> (1 + 4L * set.ranges().size()) * OBJECT_BYTES;
             case Numeric _ -> 2 * OBJECT_BYTES;
             default -> OBJECT_BYTES;
         };

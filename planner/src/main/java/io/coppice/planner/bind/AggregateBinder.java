@@ -6,10 +6,12 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.AggregateDefinition;
+import io.coppice.engine.function.CastContext;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
@@ -55,7 +57,10 @@ record AggregateBinder(BindContext binding) {
                 arguments.size() != 1
                         ? null
                         : switch (name.name()) {
-                            case AggregateCall.SUM -> sum(arguments.getFirst(), options);
+                            case AggregateCall.SUM ->
+                                    Rex.type(arguments.getFirst()).kind() == TypeKind.MONEY
+                                            ? sumOfMoney(arguments.getFirst(), options)
+                                            : sum(arguments.getFirst(), options);
                             case AVERAGE -> average(arguments.getFirst(), options);
                             default -> pick(name.name(), arguments.getFirst(), options);
                         };
@@ -77,6 +82,17 @@ record AggregateBinder(BindContext binding) {
                     default -> null;
                 };
         return total == null ? null : make(AggregateCall.SUM, List.of(argument), options, total);
+    }
+
+    private RexNode sumOfMoney(RexNode argument, Options options) {
+        RexNode amount =
+                requireNonNull(
+                        binding.coercions.tryConvert(
+                                argument, SqlType.NUMERIC, CastContext.ASSIGNMENT));
+        RexNode total = make(AggregateCall.SUM, List.of(amount), options, SqlType.NUMERIC);
+        return requireNonNull(
+                binding.coercions.tryConvert(
+                        total, SqlType.of(TypeKind.MONEY), CastContext.ASSIGNMENT));
     }
 
     private @Nullable RexNode average(RexNode argument, Options options) {
@@ -113,11 +129,13 @@ record AggregateBinder(BindContext binding) {
                             JSONPATH,
                             TSVECTOR,
                             TSQUERY,
+                            MACADDR,
+                            MACADDR8,
                             REFCURSOR,
                             UUID,
                             VOID ->
                             false;
-                    default -> true;
+                    default -> TypeCategory.of(Rex.type(argument)) != TypeCategory.RANGE;
                 };
         boolean widens =
                 Rex.type(argument).kind() == TypeKind.CIDR && !name.equals(AggregateCall.ANY_VALUE);

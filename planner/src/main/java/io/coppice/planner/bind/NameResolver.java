@@ -30,11 +30,9 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     public static final String TEMPORARY_ALIAS = "pg_temp";
     private static final String SYSTEM_SCHEMA = "pg_catalog";
     private static final Pattern MISSING_PSEUDO_TYPE =
-            Pattern.compile("any(compatible)?(multi)?range|event_trigger|internal");
+            Pattern.compile("anycompatible(multi)?range|event_trigger|internal");
     private static final Pattern MISSING_TYPE =
-            Pattern.compile(
-                    "money|macaddr8?|(var)?bit|xml|point|line|lseg|box|path|polygon"
-                            + "|circle|(int4|int8|num|ts|tstz|date)range|pg_lsn");
+            Pattern.compile("xml|point|line|lseg|box|path|polygon|circle|pg_lsn");
 
     public NameResolver(PlanningContext context) {
         this(context, _ -> {});

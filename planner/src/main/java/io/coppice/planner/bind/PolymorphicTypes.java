@@ -4,10 +4,12 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.DomainType;
+import io.coppice.engine.types.RangeFamily;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// What the polymorphic types of a user's function stand for in one call.
@@ -23,7 +25,10 @@ public record PolymorphicTypes(SqlType element, SqlType compatible) {
             SqlType parameter = parameters.get(i);
             SqlType argument = plain(arguments.get(i));
             if (parameter.polymorphic() && argument.kind() != TypeKind.UNKNOWN) {
-                SqlType offered = parameter.element() == null ? argument : argument.element();
+                SqlType offered =
+                        RangeFamily.isPlaceholder(parameter)
+                                ? subtype(parameter, argument)
+                                : parameter.element() == null ? argument : argument.element();
                 if (offered == null) {
                     return null;
                 }
@@ -37,6 +42,14 @@ public record PolymorphicTypes(SqlType element, SqlType compatible) {
         }
         PolymorphicTypes found = new PolymorphicTypes(element, compatible);
         return parameters.stream().allMatch(found::suits) ? found : null;
+    }
+
+    private static @Nullable SqlType subtype(SqlType placeholder, SqlType argument) {
+        return Stream.of(RangeFamily.values())
+                .filter(family -> family.standingFor(placeholder) == argument.kind())
+                .map(family -> SqlType.of(family.subtype()))
+                .findFirst()
+                .orElse(null);
     }
 
     private static @Nullable SqlType common(List<SqlType> types) {
@@ -88,6 +101,18 @@ public record PolymorphicTypes(SqlType element, SqlType compatible) {
             throw SqlError.of(
                     SqlState.DATATYPE_MISMATCH,
                     "could not determine polymorphic type because input has type unknown");
+        }
+        if (RangeFamily.isPlaceholder(declared)) {
+            return Stream.of(RangeFamily.values())
+                    .filter(family -> family.subtype() == actual.kind())
+                    .map(family -> SqlType.of(family.standingFor(declared)))
+                    .findFirst()
+                    .orElseThrow(
+                            () ->
+                                    SqlError.of(
+                                            SqlState.DATATYPE_MISMATCH,
+                                            "could not determine polymorphic type %s because input has type unknown",
+                                            declared));
         }
         if (declared.element() != null && actual.arrayOid() == 0) {
             throw SqlError.of(

@@ -34,12 +34,13 @@ class MalformedInputTest {
             """
         id int, a bool, b int2, c int8, d real, e float8, f numeric, g numeric(6, 2), h text, i varchar(3), j char(2), k date, l time,
         m timestamp, n timestamptz, o interval, p uuid, q bytea, r json, s jsonb, t int[], u text[], v mood, w oid, x inet, y timetz,
-        z tsvector, za tsquery, zb regconfig""";
+        z tsvector, za tsquery, zb regconfig, zc numrange, zd datemultirange, ze money, zf macaddr, zg macaddr8""";
     private static final String ROW =
             """
         1, true, 2, 3, 0.5, 1e10, 12345.678, 1.5, E'é\\t"x', 'abc', 'a', '2026-03-04', '05:06:07.8', '2026-03-04 05:06', '2026-03-04 05:06+01',
         '1 mon 2 days 3 s', '00000000-0000-0000-0000-000000000001', '\\x00ff', '{"a": [1]}', '{"a": [1, "\\u00e9", null]}', '{{1,2},{3,NULL}}', '{"a b",c}', 'glad', 7, '10.1.2.3/24', '05:06+01',
-        'a:1A,2 ''b c''', '!a:*B & (b <2> c | d)', 'english'""";
+        'a:1A,2 ''b c''', '!a:*B & (b <2> c | d)', 'english', '(1.5,2]', '{(,2026-03-04),[2027-01-01,infinity]}', '-$1,000.50',
+        '0a:1b:2c:3d:4e:5f', '0a1b2c3d4e5f6071'""";
     private static final byte[] TELLING_BYTES =
             "\0\1\177\200\377\\\"\n\r\t,.{}[]-e9".getBytes(StandardCharsets.ISO_8859_1);
     private static final int[] TELLING_NUMBERS = {

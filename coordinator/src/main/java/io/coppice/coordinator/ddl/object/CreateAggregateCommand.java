@@ -103,8 +103,12 @@ record CreateAggregateCommand(DdlContext context) {
                 written,
                 each ->
                         each.type().name().name().equals("any")
-                                || each.type().name().name().equals("anyenum"))) {
-            throw SqlError.unsupported("an aggregate of \"any\" or anyenum");
+                                || each.type()
+                                        .name()
+                                        .name()
+                                        .matches("any(enum|range|multirange)"))) {
+            throw SqlError.unsupported(
+                    "an aggregate of \"any\", anyenum, anyrange or anymultirange");
         }
         List<Routine.Parameter> parameters = header.parameters(written);
         if (Lists.any(parameters, each -> each.mode().isOutput() || each.defaultValue() != null)) {

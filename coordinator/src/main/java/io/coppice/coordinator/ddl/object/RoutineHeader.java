@@ -8,6 +8,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Volatility;
+import io.coppice.engine.types.RangeFamily;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TypeKind;
@@ -144,12 +145,16 @@ record RoutineHeader(DdlContext context, boolean procedure) {
                 each ->
                         each.mode().isInput()
                                 && each.type().polymorphic()
-                                && PolymorphicTypes.isCompatible(each.type()) == compatible;
+                                && PolymorphicTypes.isCompatible(each.type()) == compatible
+                                && (!RangeFamily.isPlaceholder(result)
+                                        || RangeFamily.isPlaceholder(each.type()));
         if (result.polymorphic() && !Lists.any(parameters, determinesResult)) {
             String family =
                     compatible
                             ? "anycompatible, anycompatiblearray, anycompatiblenonarray, anycompatiblerange, or anycompatiblemultirange"
-                            : "anyelement, anyarray, anynonarray, anyenum, anyrange, or anymultirange";
+                            : RangeFamily.isPlaceholder(result)
+                                    ? "anyrange or anymultirange"
+                                    : "anyelement, anyarray, anynonarray, anyenum, anyrange, or anymultirange";
             throw invalid("cannot determine result data type")
                     .detail(
                             "A result of type %s requires at least one input of type %s.",

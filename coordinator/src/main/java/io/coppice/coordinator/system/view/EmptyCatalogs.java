@@ -69,10 +69,6 @@ final class EmptyCatalogs {
                         6106,
                         "oid oid, prpubid oid, prrelid oid, prqual text, prattrs int2vector"),
                 empty(
-                        "pg_range",
-                        3541,
-                        "rngtypid oid, rngsubtype oid, rngmultitypid oid, rngcollation oid"),
-                empty(
                         "pg_seclabels",
                         12_010,
                         "objoid oid, classoid oid, objsubid int4, provider text, label text"),

@@ -13,6 +13,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.EnumType;
+import io.coppice.engine.types.RangeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
@@ -41,11 +42,14 @@ public final class TypeCatalogs {
     private TypeCatalogs() {}
 
     public static List<SystemRelation<?>> all() {
-        return List.of(types(), labels(), CollationCatalog.relation());
+        return List.of(types(), labels(), CollationCatalog.relation(), RangeCatalog.relation());
     }
 
     static boolean isByValue(SqlType type) {
-        return type.kind().widthBytes() > 0 && type.kind().widthBytes() <= Long.BYTES;
+        return type.kind().widthBytes() > 0
+                && type.kind().widthBytes() <= Long.BYTES
+                && type.kind() != TypeKind.MACADDR
+                && type.kind() != TypeKind.MACADDR8;
     }
 
     static char storage(SqlType type) {
@@ -99,6 +103,21 @@ public final class TypeCatalogs {
                     REFCURSOR,
                     XID8 ->
                     'U';
+            case MONEY -> 'N';
+            case MACADDR, MACADDR8 -> 'U';
+            case INT4RANGE,
+                    INT8RANGE,
+                    NUMRANGE,
+                    TSRANGE,
+                    TSTZRANGE,
+                    DATERANGE,
+                    INT4MULTIRANGE,
+                    INT8MULTIRANGE,
+                    NUMMULTIRANGE,
+                    TSMULTIRANGE,
+                    TSTZMULTIRANGE,
+                    DATEMULTIRANGE ->
+                    'R';
             case ENUM -> 'E';
             case ARRAY -> 'A';
             case CHAR -> 'Z';
@@ -110,6 +129,8 @@ public final class TypeCatalogs {
                     ANY,
                     ANYELEMENT,
                     ANYNONARRAY,
+                    ANYRANGE,
+                    ANYMULTIRANGE,
                     ANYCOMPATIBLE,
                     ANYCOMPATIBLENONARRAY ->
                     'P';
@@ -207,6 +228,7 @@ public final class TypeCatalogs {
                 : switch (category(row.type())) {
                     case 'C' -> 'c';
                     case 'E' -> 'e';
+                    case 'R' -> row.type() instanceof RangeType ? 'r' : 'm';
                     case 'P', 'X' -> 'p';
                     default -> 'b';
                 };
