@@ -21,6 +21,7 @@ COPY (SELECT * FROM device ORDER BY mac) TO STDOUT;
 SELECT sum(price), min(price), max(price), sum(price) FILTER (WHERE id > 3) FROM device;
 SELECT id, sum(price) OVER (ORDER BY id), to_jsonb(device) FROM device ORDER BY id;
 SELECT avg(price) FROM device;
+SELECT cash_words(amount::money) FROM unnest(ARRAY[0, -1.01, 100, 110.2, 120, 105.15, 1000000, 1234567.89, -92233720368547758.08]) amount;
 SELECT id FROM device WHERE price > '5' OR price IN ('-1200', '7') ORDER BY id;
 
 -- macaddr and macaddr8

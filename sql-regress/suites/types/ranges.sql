@@ -36,6 +36,7 @@ SELECT a.id, b.id, concat(a.r && b.r, a.r @> b.r, a.r <@ b.r, a.r << b.r, a.r >>
 FROM span a, span b WHERE a.id < 7 AND b.id < 7 ORDER BY 1, 2;
 SELECT int4range(1, 3) + '[3,5)', int4range(1, 9) - '[5,)', daterange('2024-01-01', '2024-01-31', '[]') -|- '[2024-02-01,)';
 SELECT id, unnest(m) FROM span ORDER BY 1, 2;
+SELECT range_adjacent(int4range(1, 3), '[3,5)'), range_minus(numrange(1, 9), '[5,)'), multirange_contains_elem('{[1,3)}'::int4multirange, 3);
 SELECT range_agg(r), range_agg(m), range_intersect_agg(r), range_intersect_agg(m) FROM span WHERE id IN (3, 4, 7);
 SELECT range_agg(r), range_intersect_agg(r) FROM span WHERE id > 6;
 SELECT range_agg(int4range(i, i + 1)) FROM generate_series(1, 500) i WHERE i % 200 <> 0;

@@ -43,6 +43,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 NetworkFunctions.class,
                 MacAddressFunctions.class,
                 MoneyFunctions.class,
+                MoneyWords.class,
                 RangeFunctions.class,
                 RangeOperators.class,
                 RangeAggregates.class,
