@@ -1,6 +1,7 @@
 from io import StringIO
 
 from django.contrib.auth.models import User
+from django.contrib.postgres.search import SearchQuery, SearchRank, SearchVector
 from django.core.management import call_command
 from django.db import IntegrityError, transaction
 from django.db.models import Count, F, OuterRef, Subquery, Sum, Window
@@ -39,6 +40,11 @@ class QueryTest(ShopCase):
     def test_arrays_and_json(self):
         self.assertEqual(Customer.objects.get(tags__contains=["bo"]), self.bo)
         self.assertEqual(Customer.objects.get(profile__visits__gt=1), self.cy)
+
+    def test_text_search(self):
+        self.assertEqual(Customer.objects.get(name__search="ana"), self.ana)
+        rank = SearchRank(SearchVector("name", weight="A"), SearchQuery("bo or cy -ana", search_type="websearch"))
+        self.assertEqual(Customer.objects.annotate(rank=rank).order_by("rank").first(), self.ana)
 
     def test_update_or_create_locks_by_any_column(self):
         customer, created = Customer.objects.update_or_create(name="Bo", defaults={"tags": ["new"]})

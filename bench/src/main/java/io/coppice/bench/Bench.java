@@ -21,6 +21,7 @@ import picocli.CommandLine.Command;
             GlobalKeyInserts.class,
             SmallStatements.class,
             KeyedCopy.class,
+            DocumentSearch.class,
             ServerCode.class,
             QueriesUnderIngest.class,
             Failover.class,

@@ -10,6 +10,7 @@ import io.coppice.datanode.group.ReplicaGroup;
 import io.coppice.datanode.group.ReplicaGroups;
 import io.coppice.datanode.maintenance.StatisticsCollector;
 import io.coppice.datanode.move.ShardSender;
+import io.coppice.datanode.settle.ExclusionCheck;
 import io.coppice.datanode.settle.KeyRequests;
 import io.coppice.datanode.settle.Settlement;
 import io.coppice.datanode.shard.GroupAccess;
@@ -86,13 +87,17 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         table.shards().values().forEach(shard -> buildOn(shard, request, access, table));
     }
 
-    private static void buildOn(
+    private void buildOn(
             Shard shard,
             ShardMessages.BuildIndexes request,
             GroupAccess access,
             TableVersion table) {
-        request.indexes()
-                .forEach(index -> IndexBuilder.build(access, table.layout(), shard, index));
+        for (long index : request.indexes()) {
+            IndexBuilder.build(access, table.layout(), shard, index);
+            if (table.table().index(index).isExclusion()) {
+                ExclusionCheck.checkAll(transport, access, table, shard, index);
+            }
+        }
     }
 
     private static SqlError cancelled() {

@@ -1,6 +1,7 @@
 package io.coppice.planner;
 
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.collect.RecordParts;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;

@@ -1,5 +1,6 @@
 package io.coppice.planner;
 
+import io.coppice.engine.collect.RecordParts;
 import io.coppice.engine.plan.Expr;
 import io.coppice.planner.LiteralFinder.Slot;
 import io.coppice.planner.bind.Binder;

@@ -77,7 +77,13 @@ class ArchitectureTest {
 
     @Test
     void scansKnowTheStoreOnlyByItsInterfaces() {
-        limit("datanode.scan", "datanode.access", "datanode.segment", "catalog.model", "engine..");
+        limit(
+                "datanode.scan",
+                "datanode.access",
+                "datanode.key",
+                "datanode.segment",
+                "catalog.model",
+                "engine..");
         limit("datanode.segment", "engine..");
     }
 
@@ -117,6 +123,7 @@ class ArchitectureTest {
                 ".migration",
                 ".copy",
                 ".system..",
+                ".advice",
                 ".ddl..",
                 ".manage",
                 ".dispatch",

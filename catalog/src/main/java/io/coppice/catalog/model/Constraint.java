@@ -16,7 +16,7 @@ public sealed interface Constraint {
 
     String name();
 
-    /// PRIMARY KEY or UNIQUE, kept by an index of the same name.
+    /// PRIMARY KEY, UNIQUE or EXCLUDE, kept by an index of the same name.
     @Stored(tag = "Key", fields = "oid name primary index")
     record Key(long oid, String name, boolean primary, long index) implements Constraint {}
 

@@ -3,6 +3,7 @@ package io.coppice.catalog.model;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// The edges that start at one entry or at its parts. They follow from its definition, with what the binder
@@ -171,6 +172,9 @@ final class EntryDependencies {
         }
 
         index.keys().forEach(part -> uses(self, part.expression()));
+        index.keys().stream()
+                .flatMap(part -> Stream.ofNullable(part.extension()))
+                .forEach(extension -> normal(self, ObjectAddress.of(extension)));
         uses(self, index.predicate());
     }
 

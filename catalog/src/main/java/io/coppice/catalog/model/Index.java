@@ -2,11 +2,15 @@ package io.coppice.catalog.model;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.inverted.Tokenizer;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.stored.Stored;
+import io.coppice.engine.types.RangeType;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -14,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /// A structure that each shard keeps beside its rows to find them faster.
 ///
-/// @param keys a btree's keys, a bloom filter's columns, or a projection's sort order
-/// @param columns the ids of a projection's columns, or of those in a btree's INCLUDE
+/// @param keys an index's keys, a bloom filter's columns, or a projection's sort order
+/// @param columns the ids of a projection's columns, or of those in INCLUDE
 /// @param predicate of a partial index
 /// @param options as WITH gave them, checked
 /// @param parent on a partition, the index of the partitioned table that this one implements
@@ -68,10 +72,25 @@ public record Index(
                 Deferral.NOT_DEFERRABLE);
     }
 
+    /// The access method as it was written. A BRIN index stores nothing, since every chunk has its bounds anyway.
     public enum Kind {
         BTREE,
+        HASH,
+        GIN,
+        GIST,
+        SPGIST,
+        BRIN,
         BLOOM,
-        PROJECTION
+        PROJECTION;
+
+        /// Whether it is one of PostgreSQL's, which a dump may name.
+        public boolean isStandard() {
+            return this != BLOOM && this != PROJECTION;
+        }
+
+        public String method() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     public enum Uniqueness {
@@ -80,17 +99,23 @@ public record Index(
         NULLS_NOT_DISTINCT
     }
 
-    /// The collation and the operator class are null unless they differ from the usual ones. They are kept for
-    /// dumps: the order is that of the bytes, and queries use the index for no other.
-    @Stored(fields = "expression descending nullsFirst collation operatorClass")
+    /// The collation and the operator class are null unless they differ from the usual ones. A btree keeps
+    /// them for dumps: its order is that of the bytes, and queries use it for no other.
+    ///
+    /// @param extension the oid of that which the operator class comes with
+    /// @param exclusion null unless the index keeps an exclusion constraint
+    @Stored(fields = "expression descending nullsFirst collation operatorClass extension exclusion")
     public record Key(
             StoredExpression expression,
             boolean descending,
             boolean nullsFirst,
             @Nullable String collation,
-            @Nullable String operatorClass) {
+            @Nullable String operatorClass,
+            @Nullable Long extension,
+            @Nullable Exclusion exclusion) {
+
         public Key(StoredExpression expression, boolean descending, boolean nullsFirst) {
-            this(expression, descending, nullsFirst, null, null);
+            this(expression, descending, nullsFirst, null, null, null, null);
         }
 
         public static Key of(Column column) {
@@ -105,6 +130,24 @@ public record Index(
         public SqlType type() {
             return expression.bound().type();
         }
+
+        public Key excluding(Exclusion other) {
+            return new Key(
+                    expression, descending, nullsFirst, collation, operatorClass, extension, other);
+        }
+
+        /// Whether each value is one interval, and the type orders them by their starts.
+        public boolean excludesOverlapOfIntervals() {
+            return exclusion != null
+                    && exclusion.operator().equals(Exclusion.OVERLAPS)
+                    && (type().base() instanceof RangeType
+                            || TypeCategory.of(type()) == TypeCategory.NETWORK);
+        }
+
+        /// As a key of an inverted index. See [Tokenizer#of].
+        public @Nullable Tokenizer tokenizer() {
+            return Tokenizer.of(type(), operatorClass);
+        }
     }
 
     @Override
@@ -115,6 +158,36 @@ public record Index(
     /// Whether no statement can ever find a key twice. A deferrable key makes no such promise.
     public boolean isUnique() {
         return isDeclaredUnique() && !deferral.isDeferrable();
+    }
+
+    public boolean isExclusion() {
+        return keys.getFirst().exclusion() != null;
+    }
+
+    /// Whether it is stored as keys in order.
+    public boolean isBtree() {
+        return (kind == Kind.BTREE || kind == Kind.HASH) && !isExclusion();
+    }
+
+    /// Whether it is stored as posting lists.
+    public boolean isInverted() {
+        return kind == Kind.GIN || kind == Kind.GIST || kind == Kind.SPGIST || isExclusion();
+    }
+
+    /// Whether rows that break its exclusion constraint must be equal in a column.
+    public boolean excludesOnlyEqual(int columnId) {
+        return keys.stream()
+                .anyMatch(
+                        key ->
+                                Objects.equals(key.columnId(), columnId)
+                                        && key.exclusion() != null
+                                        && key.exclusion().isEquality());
+    }
+
+    /// Whether rows that break its exclusion constraint must lie in one shard.
+    public boolean excludesWithinShard(Table owner) {
+        return !(owner.distribution() instanceof Distribution.Hashed hashed)
+                || excludesOnlyEqual(hashed.columnId());
     }
 
     public boolean isDeclaredUnique() {
@@ -202,7 +275,16 @@ public record Index(
     }
 
     public Index withExpressions(UnaryOperator<StoredExpression> change) {
-        List<Key> changed = keys.stream().map(key -> changed(key, change)).toList();
+        return with(
+                keys.stream().map(key -> changed(key, change)).toList(),
+                predicate == null ? null : change.apply(predicate));
+    }
+
+    public Index withKeys(List<Key> others) {
+        return with(others, predicate);
+    }
+
+    private Index with(List<Key> changed, @Nullable StoredExpression condition) {
         return new Index(
                 oid,
                 table,
@@ -211,7 +293,7 @@ public record Index(
                 changed,
                 columns,
                 uniqueness,
-                predicate == null ? null : change.apply(predicate),
+                condition,
                 options,
                 parent,
                 incomplete,
@@ -224,6 +306,8 @@ public record Index(
                 key.descending(),
                 key.nullsFirst(),
                 key.collation(),
-                key.operatorClass());
+                key.operatorClass(),
+                key.extension(),
+                key.exclusion());
     }
 }

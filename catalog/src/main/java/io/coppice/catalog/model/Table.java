@@ -183,6 +183,14 @@ public record Table(
         return indexes.stream().filter(index -> index.kind() == kind).toList();
     }
 
+    public List<Index> btrees() {
+        return indexes.stream().filter(Index::isBtree).toList();
+    }
+
+    public List<Index> invertedIndexes() {
+        return indexes.stream().filter(Index::isInverted).toList();
+    }
+
     public <C extends Constraint> List<C> constraints(Class<C> kind) {
         return Lists.only(constraints, kind);
     }

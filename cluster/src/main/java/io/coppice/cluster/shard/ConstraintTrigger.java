@@ -6,7 +6,7 @@ package io.coppice.cluster.shard;
 /// @param owner the table that has the constraint
 public record ConstraintTrigger(Kind kind, long table, long owner, long constraint) {
     public enum Kind {
-        /// Checks that the keys of a deferrable constraint are unique.
+        /// Checks a deferrable key or an exclusion constraint.
         UNIQUE,
         /// Carries out ON DELETE and ON UPDATE. It writes under the next statement number.
         PARENT,

@@ -5,6 +5,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.InvertedLookup;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.plan.WriteAction;
@@ -139,12 +140,29 @@ public final class Usage {
 
     private void scanned(long database, PlanNode.Scan scan, long rows, long now) {
         IndexLookup index = scan.index();
-        long oid = index == null ? scan.table().id() : index.indexId();
-        Measure rowsRead = index == null ? Measure.SEQ_ROWS : Measure.INDEX_ROWS;
-        add(oid, index == null ? Measure.SEQ_SCANS : Measure.INDEX_SCANS, 1);
-        add(oid, index == null ? Measure.LAST_SEQ_SCAN : Measure.LAST_INDEX_SCAN, now);
-        add(oid, rowsRead, rows);
-        add(database, rowsRead, rows);
+        InvertedLookup inverted = scan.inverted();
+        if (index != null) {
+            searched(index.indexId(), rows, now);
+        } else if (inverted != null) {
+            inverted.probes()
+                    .map(InvertedLookup.Probe::indexId)
+                    .distinct()
+                    .forEach(oid -> searched(oid, rows, now));
+        } else {
+            add(scan.table().id(), Measure.SEQ_SCANS, 1);
+            add(scan.table().id(), Measure.LAST_SEQ_SCAN, now);
+            add(scan.table().id(), Measure.SEQ_ROWS, rows);
+        }
+        add(
+                database,
+                index == null && inverted == null ? Measure.SEQ_ROWS : Measure.INDEX_ROWS,
+                rows);
+    }
+
+    private void searched(long index, long rows, long now) {
+        add(index, Measure.INDEX_SCANS, 1);
+        add(index, Measure.LAST_INDEX_SCAN, now);
+        add(index, Measure.INDEX_ROWS, rows);
     }
 
     private void wrote(long database, WriteAction action, long rows) {

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl;
 
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
@@ -24,6 +25,7 @@ import io.coppice.coordinator.ddl.role.GrantCommands;
 import io.coppice.coordinator.ddl.role.MembershipCommands;
 import io.coppice.coordinator.ddl.role.OwnerCommands;
 import io.coppice.coordinator.ddl.role.RoleCommands;
+import io.coppice.coordinator.ddl.storage.InternalQueries;
 import io.coppice.coordinator.ddl.storage.ShardPlacement;
 import io.coppice.coordinator.ddl.storage.TableRewriter;
 import io.coppice.coordinator.ddl.table.AlterTableCommand;
@@ -45,6 +47,7 @@ import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Utility;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /// Runs DDL, and the commands and functions that act on whole tables, for one attempt at a statement.
@@ -255,6 +258,11 @@ public final class DdlRunner {
     }
 
     /// The id of the shard that has, or would have, the rows with a distribution key.
+    /// See [InternalQueries#largestShare].
+    public OptionalDouble largestShare(Table table, Column column) {
+        return new InternalQueries(context).largestShare(table, column);
+    }
+
     public long shardIdOf(long table, SqlType type, @Nullable Object key) {
         return new ShardPlacement(context).shardIdOf(table, type, key);
     }

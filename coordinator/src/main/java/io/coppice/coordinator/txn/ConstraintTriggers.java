@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/// Has foreign keys and deferrable keys act on what was written, at once or when they are due.
+/// Has foreign keys, deferrable keys and exclusion constraints act on what was written, at once or when they are due.
 final class ConstraintTriggers {
     private final StatementAttempt attempt;
     private final ClientTransaction transaction;
@@ -165,9 +165,11 @@ final class ConstraintTriggers {
         List<ConstraintTrigger> triggers = new ArrayList<>(0);
         for (Constraint.Key key : table.constraints(Constraint.Key.class)) {
             Index index = table.index(key.index());
-            if (index.deferral().isDeferrable()
-                    && (written.inserted() || written.touches(index.leadingColumnIds()))
-                    && isEnabled(table, key)) {
+            boolean checked =
+                    index.deferral().isDeferrable()
+                            ? attempt.firesTriggers() && isEnabled(table, key)
+                            : index.isExclusion();
+            if (checked && (written.inserted() || written.touches(index.columnsRead()))) {
                 triggers.add(
                         new ConstraintTrigger(
                                 ConstraintTrigger.Kind.UNIQUE,
@@ -249,7 +251,8 @@ final class ConstraintTriggers {
         Table child = catalog.table(firing.trigger().owner());
         Constraint constraint = child.constraint(firing.trigger().constraint());
         if (constraint instanceof Constraint.Key unique
-                && child.globalKeyOf(unique.index()).isPresent()) {
+                && (child.globalKeyOf(unique.index()).isPresent()
+                        || isCheckedInOtherShards(child, child.index(unique.index())))) {
             attempt.reach(child);
         }
         if (!(constraint instanceof Constraint.ForeignKey key)) {
@@ -276,6 +279,10 @@ final class ConstraintTriggers {
                 attempt.reach(parent);
             }
         }
+    }
+
+    private static boolean isCheckedInOtherShards(Table table, Index index) {
+        return index.isExclusion() && !index.excludesWithinShard(table);
     }
 
     private List<ShardMessages.Fired> send(List<Firing> firings) {

@@ -134,13 +134,14 @@ final class Settler {
                 ShardMessages.Phase.CHECK_RULES,
                 written,
                 one -> (one.inserted() || !one.assigned().isEmpty()) && hasOwnRules(one.table()));
-        return attempt.firesTriggers() ? fireTriggers(written) : List.of();
+        ConstraintTriggers triggers = new ConstraintTriggers(attempt, transaction);
+        triggers.fire(ConstraintTrigger.Kind.UNIQUE, written);
+        return attempt.firesTriggers() ? followForeignKeys(triggers, written) : List.of();
     }
 
-    private List<WrittenTable> fireTriggers(List<WrittenTable> written) {
-        ConstraintTriggers triggers = new ConstraintTriggers(attempt, transaction);
+    private List<WrittenTable> followForeignKeys(
+            ConstraintTriggers triggers, List<WrittenTable> written) {
         List<WrittenTable> next = new ArrayList<>();
-        triggers.fire(ConstraintTrigger.Kind.UNIQUE, written);
         Set<Long> changed = Set.of();
         boolean asStatements = triggers.needStatements(written);
         if (asStatements) {

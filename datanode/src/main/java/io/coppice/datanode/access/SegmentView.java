@@ -4,7 +4,7 @@ import io.coppice.datanode.segment.Segment;
 import org.jspecify.annotations.Nullable;
 
 /// A segment, and which of its rows a statement sees. It stores `ROW_ID`.
-public interface SegmentView {
+public interface SegmentView extends Postings {
     Segment segment();
 
     /// Whether every row is visible, so that the segment's summaries are those of the visible rows.

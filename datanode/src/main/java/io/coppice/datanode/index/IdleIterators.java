@@ -30,11 +30,13 @@ final class IdleIterators {
     }
 
     /// The first entries of a range, or null if too many removed ones are in the way.
-    @Nullable List<byte[]> read(RocksDB rocks, EntryRange range, int limit)
+    ///
+    /// @param values whether to give their values in their place
+    @Nullable List<byte[]> read(RocksDB rocks, EntryRange range, int limit, boolean values)
             throws RocksDBException {
         Kept kept = take(rocks);
         try {
-            List<byte[]> entries = read(kept.iterator(), range, limit);
+            List<byte[]> entries = read(kept.iterator(), range, limit, values);
             idle.push(kept);
             return entries;
         } catch (RocksDBException e) {
@@ -46,7 +48,8 @@ final class IdleIterators {
         }
     }
 
-    private static List<byte[]> read(RocksIterator iterator, EntryRange range, int limit)
+    private static List<byte[]> read(
+            RocksIterator iterator, EntryRange range, int limit, boolean values)
             throws RocksDBException {
         List<byte[]> entries = new ArrayList<>();
         for (iterator.seek(range.low()); iterator.isValid(); iterator.next()) {
@@ -54,7 +57,7 @@ final class IdleIterators {
             if (Arrays.compareUnsigned(entry, range.high()) >= 0) {
                 return entries;
             }
-            entries.add(entry);
+            entries.add(values ? iterator.value() : entry);
             if (entries.size() == limit) {
                 return entries;
             }

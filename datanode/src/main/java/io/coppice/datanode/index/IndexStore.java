@@ -70,24 +70,34 @@ public final class IndexStore implements AutoCloseable {
 
     /// The first entries of a range. Those of a single key come in the order of their row ids.
     public List<byte[]> read(EntryRange range, boolean backward, int limit) {
+        return read(range, backward, limit, false);
+    }
+
+    /// @param values whether to give the entries' values in their place
+    List<byte[]> read(EntryRange range, boolean backward, int limit, boolean values) {
         boolean forward = !backward || range.singleKey();
         return database.call(
                 rocks -> {
                     IdleIterators iterators =
                             range.singleKey() ? database.forKeys : database.forRanges;
-                    List<byte[]> entries = forward ? iterators.read(rocks, range, limit) : null;
-                    return entries != null ? entries : readWithinBounds(range, !forward, limit);
+                    List<byte[]> entries =
+                            forward ? iterators.read(rocks, range, limit, values) : null;
+                    return entries != null
+                            ? entries
+                            : readWithinBounds(range, !forward, limit, values);
                 });
     }
 
-    private List<byte[]> readWithinBounds(EntryRange range, boolean backward, int limit)
-            throws RocksDBException {
+    private List<byte[]> readWithinBounds(
+            EntryRange range, boolean backward, int limit, boolean values) throws RocksDBException {
         List<byte[]> entries = new ArrayList<>();
         database.scan(
                 database.entries,
                 range,
                 backward,
-                entry -> entries.add(entry.key()) && entries.size() < limit);
+                entry ->
+                        entries.add(values ? entry.value() : entry.key())
+                                && entries.size() < limit);
         return entries;
     }
 
@@ -141,12 +151,20 @@ public final class IndexStore implements AutoCloseable {
     }
 
     public void add(Keyspace space, SortedKeys keys) {
-        database.runBlocking(rocks -> new EntryWriter(database, space, keys).write(rocks, drafts));
-        discardIterators();
-        pressure.addAndGet(keys.count());
+        add(new KeyEntries(space, keys));
         for (int rank = 0; rank < keys.count(); rank++) {
             hints.remember(space, keys.view(rank), keys.id(rank));
         }
+    }
+
+    void add(EntryWriter entries) {
+        database.runBlocking(rocks -> entries.write(database, rocks, drafts));
+        discardIterators();
+        pressure.addAndGet(entries.weight());
+    }
+
+    public PostingStore postings() {
+        return new PostingStore(this, database);
     }
 
     /// Call it now and then too, to let go of the files that compactions have replaced.
@@ -166,6 +184,16 @@ public final class IndexStore implements AutoCloseable {
                     }
                 });
         pressure.addAndGet(REMOVAL_WEIGHT * entries.size());
+    }
+
+    void removeRanges(List<EntryRange> ranges) {
+        write(
+                batch -> {
+                    for (EntryRange range : ranges) {
+                        batch.deleteRange(range.low(), range.high());
+                    }
+                });
+        pressure.addAndGet(RANGE_WEIGHT * ranges.size());
     }
 
     /// The markers of one shard: by index, then by segment, the number that was stored with each.

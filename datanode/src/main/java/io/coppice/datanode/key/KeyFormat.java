@@ -17,7 +17,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// The btree method. It encodes keys so that unsigned byte order is the index's order, and keys are equal bytes
-/// exactly when SQL holds their values equal.
+/// exactly when SQL holds their values equal. No key starts with another.
 ///
 ///     key  = part* anyNull:u8
 ///     part = 0 (a null that sorts first) | 1 value | 2 (a null that sorts last)
@@ -66,7 +66,7 @@ public record KeyFormat(List<Part> parts) implements IndexMethod {
         return Rows.range(0, values.size());
     }
 
-    @Override
+    /// The keys that a lookup must visit, as ranges that are in order and do not overlap.
     public List<KeyRange> rangesOf(IndexRead read) {
         return KeyRange.disjoint(
                 Lists.map(Lists.filter(read.ranges(), KeyFormat::canMatch), this::keysOf));

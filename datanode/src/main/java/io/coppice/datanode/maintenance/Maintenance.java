@@ -306,7 +306,7 @@ public final class Maintenance implements AutoCloseable {
         }
     }
 
-    /// A merge moves no entries, since they name rows by id.
+    /// A merge moves no entries of a btree, since they name rows by id.
     private static void index(Shard shard, Run written, List<Run> sources, DiskSpace space) {
         ShardIndexes stored = ShardIndexes.of(shard.key(), written);
         if (sources.isEmpty()) {
@@ -314,6 +314,7 @@ public final class Maintenance implements AutoCloseable {
         } else {
             stored.inherit(written, sources);
         }
+        shard.layout().inverted().forEach(index -> stored.cover(index, written, space));
     }
 
     private static void install(RowStore store, RunRewriter rewrite) {
@@ -338,7 +339,7 @@ public final class Maintenance implements AutoCloseable {
                 shard,
                 run -> {
                     ShardIndexes stored = ShardIndexes.of(shard.key(), run);
-                    shard.layout().btrees().forEach(index -> stored.cover(index, run, disk));
+                    shard.layout().indexes().forEach(index -> stored.cover(index, run, disk));
                     run.file().projections().complete(shard.layout());
                 });
     }

@@ -86,7 +86,7 @@ public final class Scrubber implements AutoCloseable {
                 return List.of();
             }
             ShardIndexes stored = ShardIndexes.of(shard.key(), rows.runs().getFirst());
-            return shard.layout().btrees().stream()
+            return shard.layout().indexes().stream()
                     .flatMap(index -> stored.verify(index, rows.runs()).stream())
                     .toList();
         }

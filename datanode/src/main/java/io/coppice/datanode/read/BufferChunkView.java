@@ -6,16 +6,23 @@ import io.coppice.datanode.access.BufferView;
 import io.coppice.datanode.rows.BufferChunk;
 import io.coppice.datanode.rows.BufferedRow;
 import io.coppice.datanode.rows.RowIds;
+import io.coppice.datanode.rows.TableLayout;
+import io.coppice.engine.inverted.TokenQuery;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.prune.Summary;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
+import io.coppice.engine.vector.Rows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// One chunk of a buffer as a statement sees it.
 record BufferChunkView(
-        BufferChunk.Prefix chunk, SnapshotView.Layer layer, List<StoredColumn> columns)
+        BufferChunk.Prefix chunk,
+        SnapshotView.Layer layer,
+        TableLayout layout,
+        List<StoredColumn> columns)
         implements BufferView {
     @Override
     public Summary summary(int column) {
@@ -46,14 +53,19 @@ record BufferChunkView(
     }
 
     @Override
-    public Batch visibleRows() {
-        if (whollyVisible()) {
+    public RoaringBitmap rowsWith(TokenQuery.Has token) {
+        return chunk.rowsWith(layout.index(token.index()), token.prefix());
+    }
+
+    @Override
+    public Batch visibleRows(@Nullable RoaringBitmap candidates) {
+        if (candidates == null && whollyVisible()) {
             return chunk.read(columns);
         }
         List<BufferedRow> rows = chunk.rows();
-        int[] visible = new int[rows.size()];
+        int[] visible = candidates == null ? Rows.range(0, rows.size()) : candidates.toArray();
         int count = 0;
-        for (int row = 0; row < visible.length; row++) {
+        for (int row : visible) {
             visible[count] = row;
             count += layer.shows(rows.get(row)) ? 1 : 0;
         }

@@ -65,7 +65,7 @@ public final class IndexScan {
                 !Lists.any(
                         read.ranges(),
                         range -> range.prefix().size() != index.format().parts().size());
-        ranges = index.method().rangesOf(read);
+        ranges = index.format().rangesOf(read);
     }
 
     /// @return false if the sink wanted no more

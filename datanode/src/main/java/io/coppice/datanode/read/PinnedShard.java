@@ -48,11 +48,16 @@ public final class PinnedShard implements ShardView {
         for (SnapshotView.Layer layer : view.layers()) {
             for (Run run : layer.rows().runs()) {
                 if (run.oldestBirth() <= layer.stamp() || layer.rechecked() != null) {
-                    segments.add(new RunView(run, layer, () -> access.requireSnapshot(shard)));
+                    segments.add(
+                            new RunView(
+                                    run,
+                                    layer,
+                                    definition.layout(),
+                                    () -> access.requireSnapshot(shard)));
                 }
             }
             for (BufferChunk.Prefix chunk : layer.rows().buffer().chunks()) {
-                buffered.add(new BufferChunkView(chunk, layer, columns));
+                buffered.add(new BufferChunkView(chunk, layer, definition.layout(), columns));
             }
         }
     }

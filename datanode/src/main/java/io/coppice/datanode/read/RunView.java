@@ -7,23 +7,32 @@ import io.coppice.datanode.rows.Deletes;
 import io.coppice.datanode.rows.RowIds;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
+import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.segment.ColumnReader;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.Selection;
+import io.coppice.engine.inverted.TokenQuery;
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.prune.Summary;
 import io.coppice.engine.vector.LongVector;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// One run as a statement sees it.
 ///
 /// @param snapshotCheck fails if the times of deaths that the statement needs have been forgotten
-record RunView(Run run, SnapshotView.Layer layer, Runnable snapshotCheck) implements SegmentView {
+record RunView(Run run, SnapshotView.Layer layer, TableLayout layout, Runnable snapshotCheck)
+        implements SegmentView {
     @Override
     public Segment segment() {
         return run.segment();
+    }
+
+    @Override
+    public @Nullable RoaringBitmap rowsWith(TokenQuery.Has token) {
+        return run.rowsWith(layout.index(token.index()), token);
     }
 
     @Override
@@ -108,6 +117,11 @@ record RunView(Run run, SnapshotView.Layer layer, Runnable snapshotCheck) implem
         @Override
         public Segment segment() {
             return segment;
+        }
+
+        @Override
+        public @Nullable RoaringBitmap rowsWith(TokenQuery.Has token) {
+            return null;
         }
 
         @Override

@@ -2,15 +2,20 @@ package io.coppice.datanode.rows;
 
 import io.coppice.engine.plan.StoredColumn;
 import io.coppice.engine.prune.Summary;
+import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
+import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// One batch of a buffer's rows, all of one shape, in vectors that only grow. What has been written never
 /// changes, so readers use the arrays in place. One thread adds to it; any may read it meanwhile.
@@ -32,6 +37,9 @@ public final class BufferChunk implements RowVectors {
     /// Of each column's first rows. Scans make and extend them, so they cost a write nothing; and they may race
     /// to do so, since any of their results is right.
     private final @Nullable Summary[] summaries;
+
+    /// By the oid of the index.
+    private final Map<Long, SoftReference<BufferPostings>> postings = new ConcurrentHashMap<>(0);
 
     /// An empty chunk for rows like these.
     BufferChunk(RowVectors shape) {
@@ -149,6 +157,17 @@ public final class BufferChunk implements RowVectors {
             Vector[] vectors = new Vector[wanted.size()];
             Arrays.setAll(vectors, i -> column(batch, wanted.get(i)));
             return new Batch(batch.size(), vectors);
+        }
+
+        /// The rows that have a token which starts with `start`.
+        public RoaringBitmap rowsWith(IndexLayout index, Bytes start) {
+            SoftReference<BufferPostings> held = postings.get(index.oid());
+            BufferPostings known = held == null ? null : held.get();
+            if (known == null) {
+                known = new BufferPostings(index);
+                postings.put(index.oid(), new SoftReference<>(known));
+            }
+            return known.rowsWith(this, start).selectRange(0, batch.size());
         }
 
         public Summary summary(StoredColumn column) {

@@ -70,6 +70,15 @@ public final class IdSet {
         return bitmap().last();
     }
 
+    IdSet copy() {
+        IdSet copy = new IdSet();
+        copy.only = only;
+        if (many != null) {
+            copy.bitmap().or(many);
+        }
+        return copy;
+    }
+
     void removeAll(IdSet others) {
         bitmap().andNot(others.bitmap());
     }

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.datanode.key.IndexMethod;
 import io.coppice.datanode.key.KeyFormat;
+import io.coppice.datanode.key.TokenFormat;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.StoredColumn;
@@ -11,7 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// A btree index, as storage needs it.
+/// A btree or an inverted index, as storage needs it.
 public final class IndexLayout {
     private final Index index;
     private final KeyFormat format;
@@ -39,7 +40,11 @@ public final class IndexLayout {
     }
 
     public IndexMethod method() {
-        return format;
+        return isInverted() ? new TokenFormat(index) : format;
+    }
+
+    public boolean isInverted() {
+        return index.isInverted();
     }
 
     public KeyFormat format() {

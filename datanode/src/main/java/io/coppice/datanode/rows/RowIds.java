@@ -64,9 +64,8 @@ public final class RowIds {
     }
 
     /// A copy of its ids, in rising order.
-    public LongStream stream() {
-        byte[] bytes = toBytes();
-        return bytes.length == 0 ? LongStream.empty() : IdSet.of(bytes).stream();
+    public synchronized LongStream stream() {
+        return all.copy().stream();
     }
 
     public boolean contains(long id) {

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.SegmentColumn;
+import io.coppice.engine.inverted.TokenQuery;
 import io.coppice.engine.plan.StoredColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// A segment as part of a set of rows: when its rows were born, and which have died.
 public final class Run {
@@ -126,6 +128,11 @@ public final class Run {
             }
         }
         return hidden;
+    }
+
+    /// The positions of the versions that have such a token, or null if that is not known.
+    public @Nullable RoaringBitmap rowsWith(IndexLayout index, TokenQuery.Has token) {
+        return file.indexes().rowsWith(index, file, token).orElse(null);
     }
 
     /// The positions of its versions of a row.

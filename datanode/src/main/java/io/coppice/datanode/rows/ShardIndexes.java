@@ -7,6 +7,7 @@ import io.coppice.datanode.key.SortedKeys;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.inverted.TokenQuery;
 import io.coppice.engine.spill.DiskSpace;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// What the index store holds for one replica of a shard. It lasts as long as that has an open
 /// segment. Any thread may call it.
@@ -73,6 +75,32 @@ public final class ShardIndexes {
                 });
     }
 
+    /// [#add] for an inverted index.
+    public void addPostings(IndexLayout index, Run run) {
+        healing(
+                index,
+                stored -> {
+                    stored.addPostings(run.file(), true, run.file().disk());
+                    return true;
+                });
+    }
+
+    /// The positions of a run's rows that have such a token. Empty if the index lacks the
+    /// run, and the disk has no room for it.
+    Optional<RoaringBitmap> rowsWith(IndexLayout index, SegmentFile file, TokenQuery.Has token) {
+        return healing(
+                index,
+                stored ->
+                        stored.tryToCover(file)
+                                ? Optional.of(
+                                                stored.store()
+                                                        .postings()
+                                                        .rowsWith(
+                                                                stored.space(), file.name(), token))
+                                        .filter(_ -> stored.isCurrent())
+                                : Optional.empty());
+    }
+
     /// [#add] for a unique index.
     ///
     /// @param coverOthers has the index cover the shard's other runs
@@ -107,11 +135,7 @@ public final class ShardIndexes {
                     runs.stream()
                             .map(Run::file)
                             .filter(stored::covers)
-                            .mapToLong(
-                                    file ->
-                                            stored.store()
-                                                    .countMissing(
-                                                            stored.space(), stored.keysOf(file)))
+                            .mapToLong(stored::countMissing)
                             .sum();
             if (missing == 0 || !stored.isCurrent()) {
                 return Optional.empty();

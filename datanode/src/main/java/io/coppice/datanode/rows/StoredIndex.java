@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.datanode.index.IndexStore;
 import io.coppice.datanode.index.Keyspace;
+import io.coppice.datanode.index.PostingEntries;
 import io.coppice.datanode.key.SortedKeys;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -17,16 +18,22 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// One index of one shard in the store, and which segments it *covers*: has an entry for each version of.
 ///
 /// Committed and uncommitted segments share the entries. An entry names a row by its id, so a merge
-/// writes none; those that no version needs any more are left to an [IndexSweep]. Any thread may call it.
+/// writes none; those that no version needs any more are left to an [IndexSweep]. The posting lists of an inverted
+/// index belong to one segment instead. Any thread may call it.
 final class StoredIndex {
     /// No segment has this name. Its marker counts the entries that may be out of date.
     private static final long STALE = 0;
+
+    /// The marker of a segment that has posting lists. The layout may not be known when that matters.
+    private static final long POSTINGS = -1;
 
     private static final long LEAST_STALE_ENTRIES = 1024;
 
@@ -125,7 +132,11 @@ final class StoredIndex {
             synchronized (file.ids()) {
                 if (!covers(file)) {
                     disk.claim(0);
-                    add(file, keysOf(file), disk);
+                    if (requireNonNull(layout).isInverted()) {
+                        addPostings(file, false, disk);
+                    } else {
+                        add(file, keysOf(file), disk);
+                    }
                 }
             }
         }
@@ -176,16 +187,57 @@ final class StoredIndex {
         cached.add(file, keys);
     }
 
+    /// Covers a segment of an inverted index.
+    ///
+    /// @param strict whether a key that cannot be computed is an error
+    void addPostings(SegmentFile file, boolean strict, DiskSpace disk) {
+        whileCurrent(
+                () -> {
+                    forEachPart(
+                            file,
+                            strict,
+                            part -> {
+                                disk.claim(part.sizeBytes());
+                                store.postings().add(part);
+                            });
+                    mark(Map.of(file.name(), POSTINGS), List.of());
+                    covered.add(file);
+                });
+    }
+
+    private void forEachPart(SegmentFile file, boolean strict, Consumer<PostingEntries> action) {
+        new TokenEncoder(requireNonNull(layout))
+                .forEachPart(
+                        file.segment(),
+                        strict,
+                        (lists, part) ->
+                                action.accept(new PostingEntries(space, file.name(), part, lists)));
+    }
+
+    /// How many of a covered segment's entries the store lacks.
+    long countMissing(SegmentFile file) {
+        if (!requireNonNull(layout).isInverted()) {
+            return store.countMissing(space, keysOf(file));
+        }
+        LongAdder missing = new LongAdder();
+        forEachPart(file, false, part -> missing.add(store.postings().countMissing(part)));
+        return missing.sum();
+    }
+
     /// Covers the result of a merge, if all that went into it was covered.
     void inherit(SegmentFile merged, List<SegmentFile> sources) {
         whileCurrent(
                 () -> {
-                    if (sources.stream().allMatch(this::covers)) {
+                    if (sources.stream().allMatch(this::covers) && !hasPostings()) {
                         moveCounts(merged, sources);
                         covered.add(merged);
                     }
                 });
         cached.inherit(merged, sources);
+    }
+
+    private synchronized boolean hasPostings() {
+        return markers.containsValue(POSTINGS);
     }
 
     private synchronized void moveCounts(SegmentFile merged, List<SegmentFile> sources) {
@@ -225,9 +277,13 @@ final class StoredIndex {
         List<Long> gone =
                 Lists.filter(markers.keySet(), name -> name != STALE && !segments.contains(name));
         if (!gone.isEmpty()) {
-            long entries = gone.stream().mapToLong(name -> markers.getOrDefault(name, 0L)).sum();
+            long entries =
+                    gone.stream()
+                            .mapToLong(name -> Math.max(0, markers.getOrDefault(name, 0L)))
+                            .sum();
             mark(Map.of(STALE, staleEntries() + entries), gone);
         }
+        store.postings().keepOnly(space, segments);
     }
 
     synchronized long staleEntries() {

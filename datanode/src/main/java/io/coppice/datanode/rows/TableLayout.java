@@ -23,16 +23,15 @@ public final class TableLayout {
     private final List<StoredColumn> columnsWithId;
     private final List<Integer> columnIds;
     private final List<IndexLayout> btrees;
+    private final List<IndexLayout> inverted;
 
     public TableLayout(Table table) {
         this.table = table;
         columns = table.storedColumns();
         columnIds = table.columnIds();
         columnsWithId = with(columns, StoredColumn.ROW_ID);
-        btrees =
-                table.indexes(Index.Kind.BTREE).stream()
-                        .map(index -> new IndexLayout(table, index))
-                        .toList();
+        btrees = Lists.map(table.btrees(), index -> new IndexLayout(table, index));
+        inverted = Lists.map(table.invertedIndexes(), index -> new IndexLayout(table, index));
     }
 
     public static List<StoredColumn> with(List<StoredColumn> columns, StoredColumn... more) {
@@ -107,13 +106,31 @@ public final class TableLayout {
         return btrees;
     }
 
+    public List<IndexLayout> inverted() {
+        return inverted;
+    }
+
+    /// All that have entries in the index store.
+    public List<IndexLayout> indexes() {
+        return Lists.concat(btrees, inverted);
+    }
+
     public IndexLayout btree(long oid) {
-        for (IndexLayout btree : btrees) {
-            if (btree.oid() == oid) {
-                return btree;
+        return find(btrees, oid);
+    }
+
+    /// One of the [#indexes].
+    public IndexLayout index(long oid) {
+        return find(indexes(), oid);
+    }
+
+    private IndexLayout find(List<IndexLayout> among, long oid) {
+        for (IndexLayout index : among) {
+            if (index.oid() == oid) {
+                return index;
             }
         }
-        throw new IllegalArgumentException(table.name() + " has no btree index " + oid);
+        throw new IllegalArgumentException(table.name() + " has no such index: " + oid);
     }
 
     /// The bloom filters that new segments get, by column id.

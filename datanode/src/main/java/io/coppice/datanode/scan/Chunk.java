@@ -8,9 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /// A chunk that its summaries could not settle.
 ///
-/// @param settledTerms those of the filter that hold for all its rows
+/// @param settledTerms those of the filter that hold for all its candidates
+/// @param candidates the rows that indexes have left, or null for all
 /// @param best under top-K, the earliest key that it could hold
-record Chunk(SegmentView view, int index, BitSet settledTerms, TopKBoundary.@Nullable Mark best) {
+record Chunk(
+        SegmentView view,
+        int index,
+        BitSet settledTerms,
+        int @Nullable [] candidates,
+        TopKBoundary.@Nullable Mark best) {
     Segment segment() {
         return view.segment();
     }

@@ -18,6 +18,7 @@ import io.coppice.engine.prune.Summary;
 import io.coppice.engine.prune.TopKBoundary;
 import io.coppice.engine.prune.TruthValues;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /// Judges a shard's segments, then their chunks, and lists the chunks that are left to read.
 final class ChunkPruner {
@@ -55,7 +57,7 @@ final class ChunkPruner {
     }
 
     /// In the order to read them: the most promising first under top-K, and else as stored.
-    List<Chunk> chunksOf(ShardView shard) {
+    List<Chunk> chunksOf(ShardView shard, Candidates candidates) {
         long start = System.nanoTime();
         Index projection = projectionOf(shard.table());
         for (SegmentView stored : shard.segments()) {
@@ -63,7 +65,7 @@ final class ChunkPruner {
             if (projection != null && projected != null) {
                 counters.useProjection(projection.name());
             }
-            test(projected == null ? stored : projected);
+            test(projected == null ? stored : projected, candidates);
             task.checkpoint();
         }
         ScanHints.TopK topK = request.topK();
@@ -75,13 +77,13 @@ final class ChunkPruner {
     }
 
     /// As [#chunksOf], for the rows that are in no segment.
-    List<BufferedChunk> bufferedChunksOf(ShardView shard) {
+    List<BufferedChunk> bufferedChunksOf(ShardView shard, Candidates candidates) {
         List<BufferedChunk> left = new ArrayList<>();
         for (BufferView view : shard.buffered()) {
             ScanCounters.ChunkOutcome fate =
                     fateOf(view, new BitSet(), view::whollyVisible, view.rowCount());
             if (fate == ScanCounters.ChunkOutcome.READ) {
-                left.add(new BufferedChunk(view, bestOf(view)));
+                left.add(new BufferedChunk(view, candidates.among(view), bestOf(view)));
             }
         }
         ScanHints.TopK topK = request.topK();
@@ -91,7 +93,7 @@ final class ChunkPruner {
         return left;
     }
 
-    private void test(SegmentView view) {
+    private void test(SegmentView view, Candidates candidates) {
         Segment segment = view.segment();
         counters.countSegment(segment.chunkCount());
         BitSet settledEverywhere = new BitSet();
@@ -106,12 +108,32 @@ final class ChunkPruner {
                 request.node().columns().stream()
                         .map(column -> segment.column(column.id()))
                         .anyMatch(stored -> stored != null && stored.hasBloomFilters());
+        RoaringBitmap left = candidates.among(view);
+        BitSet proven = left == null ? new BitSet() : candidates.provenTerms();
         for (int index = 0; index < segment.chunkCount(); index++) {
-            test(view, index, (BitSet) settledEverywhere.clone(), hasBlooms);
+            int[] rows = left == null ? null : rowsInChunk(left, index);
+            if (rows != null && rows.length == 0) {
+                counters.uncountChunk();
+            } else {
+                test(view, index, (BitSet) settledEverywhere.clone(), rows, proven, hasBlooms);
+            }
         }
     }
 
-    private void test(SegmentView view, int index, BitSet settled, boolean hasBlooms) {
+    private static int[] rowsInChunk(RoaringBitmap positions, int chunk) {
+        long first = (long) chunk * Segment.CHUNK_ROWS;
+        int[] rows = positions.selectRange(first, first + Segment.CHUNK_ROWS).toArray();
+        Arrays.setAll(rows, i -> rows[i] % Segment.CHUNK_ROWS);
+        return rows;
+    }
+
+    private void test(
+            SegmentView view,
+            int index,
+            BitSet settled,
+            int @Nullable [] candidates,
+            BitSet proven,
+            boolean hasBlooms) {
         Segment segment = view.segment();
         ColumnFacts facts = new StoredSummaries(request, segment, index, false);
         ScanCounters.ChunkOutcome fate =
@@ -129,7 +151,8 @@ final class ChunkPruner {
             counters.count(fate, 1);
             return;
         }
-        chunks.add(new Chunk(view, index, settled, bestOf(facts)));
+        settled.or(proven); // Only now, since these hold for the candidates alone.
+        chunks.add(new Chunk(view, index, settled, candidates, bestOf(facts)));
     }
 
     private TopKBoundary.@Nullable Mark bestOf(ColumnFacts facts) {
@@ -188,7 +211,9 @@ final class ChunkPruner {
     /// A projection that has all the columns, and is sorted by one that the scan can prune by.
     private @Nullable Index projectionOf(Table table) {
         List<Index> projections = table.indexes(Index.Kind.PROJECTION);
-        if (projections.isEmpty() || !task.query().enabled("projections")) {
+        if (projections.isEmpty()
+                || request.node().inverted() != null
+                || !task.query().enabled("projections")) {
             return null;
         }
         BitSet hinted = new BitSet();

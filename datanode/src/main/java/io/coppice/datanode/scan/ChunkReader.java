@@ -6,6 +6,7 @@ import io.coppice.datanode.segment.Selection;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.engine.vector.Rows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -23,7 +24,8 @@ final class ChunkReader {
     /// These see only rows that passed all terms written before them, as a guard expects.
     private final List<RowFilter> fixed = new ArrayList<>();
 
-    private final int[] rows = new int[Segment.CHUNK_ROWS];
+    /// Empty until some rows are dropped, which after an index may be never.
+    private int[] rows = {};
 
     ChunkReader(ScanRequest request, Task task, ScanCounters counters, BatchSink sink) {
         this.counters = counters;
@@ -50,7 +52,8 @@ final class ChunkReader {
 
     /// @return false if the sink wanted no more
     boolean read(Chunk chunk) {
-        int total = chunk.segment().rowsIn(chunk.index());
+        int[] candidates = chunk.candidates();
+        int total = candidates == null ? chunk.segment().rowsIn(chunk.index()) : candidates.length;
         movable.sort(Comparator.comparingDouble(RowFilter::costPerRowDropped));
         Selection kept = filter(fixed, chunk, filter(movable, chunk, visibleRows(chunk, total)));
         counters.countRead(chunk.segment());
@@ -69,18 +72,24 @@ final class ChunkReader {
     private Selection filter(List<RowFilter> filters, Chunk chunk, Selection candidates) {
         Selection kept = candidates;
         for (int i = 0; i < filters.size() && kept.count() > 0; i++) {
-            kept = filters.get(i).filter(chunk, kept, rows);
+            if (filters.get(i).appliesTo(chunk)) {
+                rows = Rows.room(rows, Segment.CHUNK_ROWS);
+                kept = filters.get(i).filter(chunk, kept, rows);
+            }
         }
         return kept;
     }
 
     private Selection visibleRows(Chunk chunk, int total) {
         long[] hidden = chunk.view().hidden(chunk.index());
+        int[] candidates = chunk.candidates();
         if (hidden == null) {
-            return Selection.all(total);
+            return candidates == null ? Selection.all(total) : new Selection(candidates, 0, total);
         }
+        rows = Rows.room(rows, Segment.CHUNK_ROWS);
         int count = 0;
-        for (int row = 0; row < total; row++) {
+        for (int i = 0; i < total; i++) {
+            int row = candidates == null ? i : candidates[i];
             rows[count] = row;
             count += (int) (~hidden[row >>> 6] >>> row) & 1;
         }

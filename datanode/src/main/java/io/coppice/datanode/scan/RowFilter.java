@@ -17,11 +17,9 @@ abstract sealed class RowFilter permits TermFilter, HintFilter {
         this.costPerRow = costPerRow;
     }
 
+    /// @param chunk one that it [#appliesTo]
     /// @param out takes the rows that pass, unless all do; it may be the candidates' own array
     final Selection filter(Chunk chunk, Selection candidates, int[] out) {
-        if (!appliesTo(chunk)) {
-            return candidates;
-        }
         int count = select(chunk, candidates, out);
         seen += candidates.count();
         passed += count;

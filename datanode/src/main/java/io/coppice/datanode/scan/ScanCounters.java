@@ -34,6 +34,11 @@ final class ScanCounters {
         chunks += chunkCount;
     }
 
+    /// A chunk in which an index has no row is no part of the scan.
+    synchronized void uncountChunk() {
+        chunks--;
+    }
+
     synchronized void count(ChunkOutcome fate, int chunkCount) {
         fates[fate.ordinal()] += chunkCount;
         chunksWithFate += chunkCount;

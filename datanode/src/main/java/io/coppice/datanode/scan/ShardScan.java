@@ -64,7 +64,10 @@ public final class ShardScan {
             ChunkPruner pruner = new ChunkPruner(request, task, counters);
             try (ShardView shard =
                     storage.pin(site, node.table(), node.columns(), condition, pruner::mayMatch)) {
-                return scan.read(pruner.chunksOf(shard), pruner.bufferedChunksOf(shard));
+                Candidates candidates = new Candidates(request, shard.table(), task.bindings());
+                return scan.read(
+                        pruner.chunksOf(shard, candidates),
+                        pruner.bufferedChunksOf(shard, candidates));
             }
         } finally {
             task.counters(node).addScan(counters.profile());
@@ -125,7 +128,7 @@ public final class ShardScan {
         ScanHints.TopK topK = request.topK();
         for (BufferedChunk chunk : chunks) {
             if (wanted && (topK == null || !topK.boundary().excludes(chunk.best()))) {
-                Batch rows = chunk.view().visibleRows();
+                Batch rows = chunk.view().visibleRows(chunk.candidates());
                 counters.countBuffered(rows.size());
                 wanted = sink.accept(rows);
             }

@@ -32,9 +32,11 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
     static LockedRows find(
             GroupAccess access, RowEditor editor, IndexLayout index, Batch keys, RowLock strength) {
         Shard shard = editor.own().shard();
-        for (int key = 0; access.recordsReads() && key < keys.size(); key++) {
+        @Nullable KeyRange[] ranges = new KeyRange[keys.size()];
+        for (int key = 0; key < ranges.length; key++) {
             KeyRange range = rangeOf(index, keys, key);
-            if (range != null) {
+            ranges[key] = range;
+            if (range != null && access.recordsReads()) {
                 access.noteGuardedRead(shard, ShardRead.ofKeys(index, range));
             }
         }
@@ -42,7 +44,7 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
             long commits = shard.commits();
             SnapshotView view = SnapshotView.latest(access, shard);
             try {
-                List<Match> matches = matches(view, index, keys);
+                List<Match> matches = matches(view, index, ranges);
                 long[] unlocked =
                         matches.stream()
                                 .filter(Match::committed)
@@ -55,7 +57,10 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
                 boolean undisturbed = shard.exclusively(shard::commits) == commits;
                 if (undisturbed
                         || shard.exclusively(
-                                () -> isComplete(access, editor, index, keys, strength, matches))) {
+                                () ->
+                                        isComplete(
+                                                access, editor, index, ranges, strength,
+                                                matches))) {
                     return new LockedRows(view, matches);
                 }
             } catch (RuntimeException | Error e) {
@@ -70,11 +75,11 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
             GroupAccess access,
             RowEditor editor,
             IndexLayout index,
-            Batch keys,
+            @Nullable KeyRange[] ranges,
             RowLock strength,
             List<Match> found) {
         try (SnapshotView view = SnapshotView.applied(access, editor.own().shard())) {
-            return idsOf(matches(view, index, keys), strength).equals(idsOf(found, strength));
+            return idsOf(matches(view, index, ranges), strength).equals(idsOf(found, strength));
         }
     }
 
@@ -90,10 +95,11 @@ record LockedRows(SnapshotView view, List<Match> matches) implements AutoCloseab
                 .collect(Collectors.toSet());
     }
 
-    private static List<Match> matches(SnapshotView view, IndexLayout index, Batch keys) {
+    private static List<Match> matches(
+            SnapshotView view, IndexLayout index, @Nullable KeyRange[] ranges) {
         List<Match> matches = new ArrayList<>();
-        for (int key = 0; key < keys.size(); key++) {
-            KeyRange range = rangeOf(index, keys, key);
+        for (int key = 0; key < ranges.length; key++) {
+            KeyRange range = ranges[key];
             if (range == null) {
                 continue;
             }

@@ -60,6 +60,15 @@ public final class PeerMessages {
     public record CheckEntries(Target target, Batch entries, boolean defers)
             implements Request<Boolean> {}
 
+    /// Fails if a shard has a row that an exclusion constraint does not allow beside one of these.
+    ///
+    /// @param keys the values of the index's keys, then the row's id
+    /// @param ownShard whether the rows lie in the target
+    /// @param building whether the constraint is being made
+    public record CheckExclusion(
+            Target target, long index, Batch keys, boolean ownShard, boolean building)
+            implements Request<Done> {}
+
     /// Inserts a row for ON CONFLICT, or locks the one that is in its way in the same shard.
     ///
     /// @param reserved the indexes whose entries the caller then makes

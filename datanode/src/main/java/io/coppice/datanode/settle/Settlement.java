@@ -114,6 +114,15 @@ public final class Settlement {
     }
 
     private boolean checkUnique(Constraint.Key key, boolean defers, ShardDelta step) {
+        if (step.table().index(key.index()).isExclusion()) {
+            Stream<Version> rows = step.current(step.added());
+            if (defers) {
+                return rows.findAny().isPresent();
+            }
+            new ExclusionCheck(peers, step.definition(), step.writes().shard(), key.index())
+                    .check(rows, false);
+            return false;
+        }
         GlobalKey global = step.table().globalKeyOf(key.index()).orElse(null);
         return global == null
                 ? checkUniqueInShard(key, defers, step)
@@ -333,6 +342,12 @@ public final class Settlement {
                                 request.target(),
                                 false,
                                 editor -> editor.removeKnown(request.ids(), request.strength())));
+        transport.handle(
+                PeerMessages.CheckExclusion.class,
+                request -> {
+                    new ExclusionProbe(accesses.apply(request.target()), request).run();
+                    return Done.DONE;
+                });
         transport.handle(
                 PeerMessages.LockParents.class,
                 request -> ParentLocks.lock(accesses.apply(request.target()), request));

@@ -42,7 +42,7 @@ record BufferSpill(GroupAccess access, ShardWrites own, TableLayout layout) {
     /// Gives the segment its index entries. Call it once the shard is free again.
     void index() {
         try (RowSet rows = own.rows().acquire()) {
-            layout.btrees().forEach(rows::prepare);
+            layout.indexes().forEach(rows::prepare);
         }
     }
 }

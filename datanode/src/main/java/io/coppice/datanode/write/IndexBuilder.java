@@ -32,7 +32,7 @@ public final class IndexBuilder {
     private IndexBuilder() {}
 
     public static void build(GroupAccess access, TableLayout layout, Shard shard, long oid) {
-        IndexLayout index = layout.btree(oid);
+        IndexLayout index = layout.index(oid);
         if (access.recordsReads()) {
             access.noteGuardedRead(shard, ShardRead.ofScan(index.inputs(), RowCondition.ANY));
         }

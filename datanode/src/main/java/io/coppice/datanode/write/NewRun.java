@@ -34,6 +34,10 @@ final class NewRun implements AutoCloseable {
     /// Gives an index the run's entries, unless the run repeats a key that must be unique.
     UniqueKeys.@Nullable KeyConflict index(IndexLayout index, boolean unique) {
         ShardIndexes indexes = ShardIndexes.of(own.shard().key(), run);
+        if (index.isInverted()) {
+            indexes.addPostings(index, run);
+            return null;
+        }
         SortedKeys keys = new IndexKeyEncoder(index).keysOf(run.segment(), true);
         if (!unique) {
             indexes.add(index, run, keys);

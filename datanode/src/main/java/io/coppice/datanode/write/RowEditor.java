@@ -279,6 +279,10 @@ public final class RowEditor implements AutoCloseable {
                 return conflict;
             }
         }
+        for (IndexLayout index : layout.inverted()) {
+            // A key that cannot be computed is an error now, though its tokens are made later.
+            var _ = keyMaker(index).keyValuesOf(row.values(index.inputs()));
+        }
         RowBuffer buffer = own.rows().current().buffer();
         buffer.append(row);
         own.memory().hold(buffer.estimatedBytes());
@@ -323,7 +327,7 @@ public final class RowEditor implements AutoCloseable {
         memory.hold(0);
         try (writer;
                 NewRun written = new NewRun(own, writer.finish(List.of()))) {
-            for (IndexLayout index : layout.btrees()) {
+            for (IndexLayout index : layout.indexes()) {
                 access.cancellation().check();
                 boolean unique = index.index().isUnique() && checked.contains(index);
                 if (unique && access.recordsReads()) {

@@ -45,6 +45,23 @@ public final class Violations {
                 .detail("Key %s is duplicated.", describe(table, index, values));
     }
 
+    /// @param building whether the constraint is being made
+    public static SqlError excluded(
+            Table table, Index index, List<Object> added, List<Object> stored, boolean building) {
+        String message =
+                building
+                        ? "could not create exclusion constraint \"%s\""
+                        : "conflicting key value violates exclusion constraint \"%s\"";
+        return table.blame(
+                        index.name(),
+                        SqlError.of(SqlState.EXCLUSION_VIOLATION, message, index.name()))
+                .detail(
+                        "Key %s conflicts with %s %s.",
+                        describe(table, index, added.toArray()),
+                        building ? "key" : "existing key",
+                        describe(table, index, stored.toArray()));
+    }
+
     private static String describe(Table table, Index index, @Nullable Object[] values) {
         return describe(table, Lists.map(index.keys(), Index.Key::expression))
                 + "="

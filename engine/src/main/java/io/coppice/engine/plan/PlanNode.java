@@ -53,14 +53,15 @@ public sealed interface PlanNode {
         }
     }
 
-    /// Reads the task's shard. `filter` and `outputs` refer to `columns`.
+    /// Reads the task's shard. `filter` and `outputs` refer to `columns`. It has at most one of the lookups.
     record Scan(
             TableRef table,
             String alias,
             List<StoredColumn> columns,
             Expr filter,
             List<Integer> outputs,
-            @Nullable IndexLookup index)
+            @Nullable IndexLookup index,
+            @Nullable InvertedLookup inverted)
             implements PlanNode {
         @Override
         public List<SqlType> types() {

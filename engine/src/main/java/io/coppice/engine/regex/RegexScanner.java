@@ -161,7 +161,7 @@ final class RegexScanner {
     IntPredicate literal(int character) {
         int lower = options.ignoresCase ? Character.toLowerCase(character) : character;
         int upper = options.ignoresCase ? Character.toUpperCase(character) : character;
-        return c -> c == character || c == lower || c == upper;
+        return new Literal(character, lower, upper);
     }
 
     /// After the opening bracket.

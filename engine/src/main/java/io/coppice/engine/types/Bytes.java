@@ -26,6 +26,17 @@ public record Bytes(byte[] array, int start, int end) implements Comparable<Byte
         return Arrays.copyOfRange(array, start, end);
     }
 
+    public boolean startsWith(Bytes prefix) {
+        return prefix.length() <= length()
+                && Arrays.equals(
+                        array,
+                        start,
+                        start + prefix.length(),
+                        prefix.array,
+                        prefix.start,
+                        prefix.end);
+    }
+
     /// The value as `char(n)` compares it.
     public Bytes withoutTrailingSpaces() {
         int last = end;

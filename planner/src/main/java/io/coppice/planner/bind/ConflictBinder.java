@@ -23,6 +23,7 @@ import io.coppice.sql.ast.Plannable;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -40,6 +41,20 @@ record ConflictBinder(
                 clause.keys().isEmpty()
                         && clause.constraint() == null
                         && clause.assignments().isEmpty();
+        Stream<Index> inTheWay =
+                takesAll
+                        ? statement
+                                .binding()
+                                .context
+                                .catalog()
+                                .withPartitions(target.table())
+                                .stream()
+                                .flatMap(table -> table.indexes().stream())
+                        : indexes.stream();
+        if (inTheWay.anyMatch(Index::isExclusion)) {
+            throw SqlError.unsupported("ON CONFLICT with an exclusion constraint")
+                    .hint("Name the columns of a unique key.");
+        }
         if (Lists.any(
                 takesAll ? target.table().indexes() : indexes,
                 index -> index.deferral().isDeferrable())) {

@@ -44,8 +44,7 @@ final class RowLocking {
                 }
             }
             for (RangeVariable range : scope.ranges()) {
-                boolean named = Name.texts(clause.tables()).contains(range.name());
-                if (!named && !clause.tables().isEmpty()) {
+                if (!covers(clause, range)) {
                     continue;
                 }
                 if (range.origin() instanceof RangeVariable.StoredRows rows) {
@@ -61,7 +60,8 @@ final class RowLocking {
                             range,
                             lockOf(RowOrigin.of(range, columns), clause),
                             RowLocking::combined);
-                } else if (named || range.origin() == RangeVariable.Derived.QUERY) {
+                } else if (!clause.tables().isEmpty()
+                        || range.origin() == RangeVariable.Derived.QUERY) {
                     throw SqlError.unsupported(
                                     "%s of a view, a subquery or a function", nameOf(clause))
                             .hint(
@@ -76,12 +76,7 @@ final class RowLocking {
             BindContext binding, List<Query.Locking> clauses, FromBinder.Source from) {
         RelNode rows = from.rel();
         for (RangeVariable range : from.scope().ranges()) {
-            boolean locked =
-                    Lists.any(
-                            clauses,
-                            clause ->
-                                    clause.tables().isEmpty()
-                                            || Name.texts(clause.tables()).contains(range.name()));
+            boolean locked = Lists.any(clauses, clause -> covers(clause, range));
             if (!locked || !(range.origin() instanceof RangeVariable.StoredRows stored)) {
                 continue;
             }
@@ -98,6 +93,10 @@ final class RowLocking {
             }
         }
         return new FromBinder.Source(rows, from.scope());
+    }
+
+    private static boolean covers(Query.Locking clause, RangeVariable range) {
+        return clause.tables().isEmpty() || Name.texts(clause.tables()).contains(range.name());
     }
 
     static String nameOf(Query.Locking clause) {

@@ -166,17 +166,27 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
     }
 
     private Stream<Access> accesses() {
-        return table.indexes(Index.Kind.BTREE).stream()
+        return table.btrees().stream()
                 .filter(index -> !index.incomplete())
                 .flatMap(index -> Stream.ofNullable(access(index)));
     }
 
+    /// Whether an index has every row that passes the filter.
+    boolean hasAllRows(Index index) {
+        RexNode predicate = predicateOf(index);
+        return predicate != null
+                && RexTrees.conjuncts(predicate).stream().allMatch(this::isImplied);
+    }
+
+    private @Nullable RexNode predicateOf(Index index) {
+        return index.predicate() == null ? Rex.TRUE : overScan(index.predicate());
+    }
+
     private @Nullable Access access(Index index) {
-        RexNode predicate = index.predicate() == null ? Rex.TRUE : overScan(index.predicate());
-        if (predicate == null
-                || !RexTrees.conjuncts(predicate).stream().allMatch(this::isImplied)) {
+        if (!hasAllRows(index)) {
             return null;
         }
+        RexNode predicate = requireNonNull(predicateOf(index));
         List<List<Expr>> prefixes = List.of(List.of());
         List<RexNode> used = new ArrayList<>();
         IndexLookup.Bound low = null;
@@ -299,7 +309,7 @@ record IndexChoice(Estimator estimator, ScanRel scan, Table table, List<RexNode>
     }
 
     /// Null if it needs a column that the scan does not read.
-    private @Nullable RexNode overScan(StoredExpression expression) {
+    @Nullable RexNode overScan(StoredExpression expression) {
         List<String> names = Lists.map(scan.columns, StoredColumn::name);
         IntUnaryOperator place = id -> names.indexOf(table.column(id).name());
         return expression.columnIds().stream().anyMatch(id -> place.applyAsInt(id) < 0)

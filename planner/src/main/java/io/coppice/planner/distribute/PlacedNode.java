@@ -47,7 +47,8 @@ record PlacedNode(PlanNode node, Placement placement) {
                                     scan.columns(),
                                     scan.filter(),
                                     Lists.map(sources, scan.outputs()::get),
-                                    scan.index());
+                                    scan.index(),
+                                    scan.inverted());
                     case PlanNode.Join join when chooses ->
                             join.withOutputs(Lists.map(sources, join.outputs()::get));
                     case PlanNode.ValueRows(var rows, var types)

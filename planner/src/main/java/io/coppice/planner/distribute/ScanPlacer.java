@@ -8,6 +8,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.InvertedLookup;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.StoredColumn;
@@ -135,14 +136,17 @@ final class ScanPlacer {
                         part -> {
                             List<RexNode> filter =
                                     Lists.concat(RexTrees.conjuncts(part.guard()), terms);
+                            IndexChoice choice =
+                                    new IndexChoice(estimator, scan, part.table(), terms);
                             IndexLookup lookup =
                                     own.size() == written.size()
-                                            ? new IndexChoice(estimator, scan, part.table(), terms)
-                                                    .forFilter()
+                                            ? choice.forFilter()
                                             : new IndexChoice(
                                                             estimator, scan, part.table(), written)
                                                     .forLookupJoin();
-                            return read(scan, part.table(), filter, lookup);
+                            InvertedLookup inverted =
+                                    lookup == null ? InvertedChoice.of(choice) : null;
+                            return read(scan, part.table(), filter, lookup, inverted);
                         });
         return new PlacedNode(
                 parts.size() == 1
@@ -162,12 +166,17 @@ final class ScanPlacer {
                         : null;
         return lookup == null
                 ? null
-                : new PlacedNode(read(scan, scan.table, terms, lookup), placement(scan, terms));
+                : new PlacedNode(
+                        read(scan, scan.table, terms, lookup, null), placement(scan, terms));
     }
 
     /// A partition has its parent's columns under ids of its own. The table's oid is no stored column, but a constant.
     private static PlanNode read(
-            ScanRel scan, Table table, List<RexNode> terms, @Nullable IndexLookup lookup) {
+            ScanRel scan,
+            Table table,
+            List<RexNode> terms,
+            @Nullable IndexLookup lookup,
+            @Nullable InvertedLookup inverted) {
         List<StoredColumn> stored = new ArrayList<>();
         List<Expr> columns =
                 Lists.map(
@@ -202,7 +211,12 @@ final class ScanPlacer {
                         stored,
                         overStored.apply(EngineExpressions.lower(Rex.and(terms))),
                         Lists.range(0, stored.size()),
-                        index);
+                        index,
+                        inverted == null
+                                ? null
+                                : new InvertedLookup(
+                                        inverted.searches(),
+                                        overStored.apply(inverted.condition())));
         return stored.size() == columns.size() ? node : new PlanNode.Project(node, columns);
     }
 

@@ -1,6 +1,5 @@
 package io.coppice.planner.estimate;
 
-import io.coppice.catalog.model.Index;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
@@ -70,9 +69,7 @@ record FilterValues(ParameterValues values, ScanRel scan, Estimate stored) {
     }
 
     private boolean isIndexed(int columnId) {
-        return Lists.any(
-                scan.table.indexes(Index.Kind.BTREE),
-                index -> index.leadingColumnIds().contains(columnId));
+        return Lists.any(scan.table.btrees(), index -> index.leadingColumnIds().contains(columnId));
     }
 
     private RexNode withValue(RexNode term) {

@@ -3,6 +3,7 @@ package io.coppice.planner.explain;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.InvertedLookup;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.SortKey;
@@ -12,6 +13,7 @@ import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /// Describes one plan node, without its inputs, under the name that PostgreSQL has for its job.
 record NodeDescriber(ExpressionLabels wording) {
@@ -65,25 +67,38 @@ record NodeDescriber(ExpressionLabels wording) {
     private ExplainNode scan(PlanNode.Scan scan, int shardIndex) {
         List<ExpressionLabels.Name> columns = ExpressionLabels.bareColumns(scan);
         IndexLookup index = scan.index();
+        InvertedLookup inverted = scan.inverted();
+        if (inverted != null) {
+            String names =
+                    inverted.probes()
+                            .map(probe -> ofShard(probe.name(), scan.table(), shardIndex))
+                            .distinct()
+                            .collect(Collectors.joining(", "));
+            return indexScan("Index Scan", names, inverted.condition(), scan, shardIndex);
+        }
         if (index == null) {
             return aliased(ExplainNode.of("Seq Scan"), scan, shardIndex)
                     .with("Filter", wording.condition(scan.filter(), columns));
         }
-        String name = ofShard(index.name(), scan.table(), shardIndex);
-        ExplainNode entry =
-                ExplainNode.of(
-                                index.order() == IndexLookup.Order.BACKWARD
-                                        ? "Index Scan Backward"
-                                        : "Index Scan")
-                        .about("using " + name, "Index Name", name);
+        return indexScan(
+                index.order() == IndexLookup.Order.BACKWARD ? "Index Scan Backward" : "Index Scan",
+                ofShard(index.name(), scan.table(), shardIndex),
+                index.condition(),
+                scan,
+                shardIndex);
+    }
+
+    private ExplainNode indexScan(
+            String type, String name, Expr condition, PlanNode.Scan scan, int shardIndex) {
+        List<ExpressionLabels.Name> columns = ExpressionLabels.bareColumns(scan);
+        ExplainNode entry = ExplainNode.of(type).about("using " + name, "Index Name", name);
         List<Expr> rest = new ArrayList<>(scan.filter().conjuncts());
-        rest.removeAll(index.condition().conjuncts());
+        rest.removeAll(condition.conjuncts());
         return aliased(entry, scan, shardIndex)
                 .with(
                         "Index Cond",
                         wording.condition(
-                                index.condition(),
-                                Lists.concat(columns, wording.outerKeysOf(scan))))
+                                condition, Lists.concat(columns, wording.outerKeysOf(scan))))
                 .with("Filter", wording.condition(Expr.allOf(rest), columns));
     }
 

@@ -140,7 +140,7 @@ class LayoutTest extends TwoClients {
                 "CREATE INDEX ON account USING bloom (balance) WITH (fpp = 'low'); 22023",
                 "CREATE INDEX ON account USING bloom (balance) WITH (max_bytes = 0); 22023",
                 "CREATE UNIQUE INDEX ON account USING bloom (id); 0A000",
-                "CREATE INDEX ON account USING gin (balance); 0A000",
+                "CREATE INDEX ON account USING gin (balance); 42704",
                 "CREATE PROJECTION entry ON account (nothing) ORDER BY (nothing); 42703",
                 "CREATE PROJECTION entry ON account (id) ORDER BY (balance); 42P10",
                 "ALTER TABLE account DROP COLUMN id; 0A000",

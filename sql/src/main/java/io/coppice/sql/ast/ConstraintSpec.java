@@ -18,6 +18,18 @@ public sealed interface ConstraintSpec {
             Deferral deferral)
             implements ConstraintSpec {}
 
+    /// @param operators one for each of its keys
+    record Exclude(
+            @Nullable String name,
+            String method,
+            List<Ddl.IndexElement> keys,
+            List<String> operators,
+            List<Name> include,
+            List<Option> options,
+            @Nullable Sourced<Expression> where,
+            Deferral deferral)
+            implements ConstraintSpec {}
+
     record NotNull(@Nullable String name, Name column) implements ConstraintSpec {}
 
     record Check(@Nullable String name, Sourced<Expression> condition) implements ConstraintSpec {}

@@ -5,9 +5,13 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.ConstraintSpec.*;
+import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.QualifiedName;
+import io.coppice.sql.ast.Sourced;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -54,7 +58,9 @@ record ConstraintParser(Tokens in) {
 
     /// `column` is the column that the constraint is written on, if any.
     private Unfinished constraint(@Nullable String name, @Nullable Name column) {
-        in.refuse("exclude");
+        if (column == null && in.accept("exclude")) {
+            return exclusion(name);
+        }
         if (in.accept("check")) {
             return undeferrable(
                     new Check(name, new ColumnParser(in).parenthesizedExpression()),
@@ -108,6 +114,35 @@ record ConstraintParser(Tokens in) {
                         nullsNotDistinct,
                         include,
                         options,
+                        keyDeferral(attributes));
+    }
+
+    private Unfinished exclusion(@Nullable String name) {
+        String method = in.accept("using") ? in.identifier() : "btree";
+        List<String> operators = new ArrayList<>();
+        List<Ddl.IndexElement> keys =
+                in.parenthesizedList(
+                        () -> {
+                            Ddl.IndexElement key = new CreateParser(in).indexElement();
+                            in.expect("with");
+                            in.refuse("operator");
+                            operators.add(in.expect(Token.Kind.OPERATOR).text());
+                            return key;
+                        });
+        List<Name> include = in.accept("include") ? in.parenthesizedList(in::name) : List.of();
+        List<Option> options = in.accept("with") ? in.options() : List.of();
+        in.refuse("using", "index");
+        Sourced<Expression> where =
+                in.accept("where") ? new ColumnParser(in).parenthesizedExpression() : null;
+        return attributes ->
+                new ConstraintSpec.Exclude(
+                        name,
+                        method,
+                        keys,
+                        operators,
+                        include,
+                        options,
+                        where,
                         keyDeferral(attributes));
     }
 

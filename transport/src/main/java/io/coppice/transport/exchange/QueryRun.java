@@ -144,7 +144,7 @@ public final class QueryRun implements AutoCloseable {
 
     private static boolean mayRunLong(PlanNode node) {
         return switch (node) {
-            case PlanNode.Scan scan -> scan.index() == null;
+            case PlanNode.Scan scan -> scan.index() == null && scan.inverted() == null;
             case PlanNode.SessionRows _, PlanNode.Unnest _, PlanNode.Recursion _ -> true;
             default -> false;
         };

@@ -146,6 +146,9 @@ public record NewNames(DdlContext context) {
             }
             parts.add(part);
         }
+        if (keys.getFirst().exclusion() != null) {
+            return inventName(table, parts, "excl");
+        }
         return primary == null
                 ? inventName(table, parts, "idx")
                 : primary ? inventName(table, List.of(), "pkey") : inventName(table, parts, "key");

@@ -1,12 +1,17 @@
 package io.coppice.coordinator.ddl.storage;
 
+import io.coppice.catalog.model.Exclusion;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.OperatorClass;
+import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.RoutineCalls;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 
@@ -19,6 +24,7 @@ public final class IndexRules {
     /// Whether some rows could keep it from being built.
     public static boolean canFail(Index index) {
         return index.isDeclaredUnique()
+                || index.isExclusion()
                 || index.predicate() != null
                 || index.leadingColumnIds().size() < index.keys().size();
     }
@@ -31,11 +37,75 @@ public final class IndexRules {
                     MAX_KEYS);
         }
         for (Index.Key key : index.keys()) {
-            requireOrdered(key.type());
+            requireClass(index.kind(), key);
             requireImmutable(key.expression(), "index expression");
         }
         if (index.predicate() != null) {
             requireImmutable(index.predicate(), "index predicate");
+        }
+    }
+
+    /// A key's type may have changed since its class was chosen.
+    private static void requireClass(Index.Kind method, Index.Key key) {
+        boolean suits =
+                OperatorClass.of(method, key)
+                        .filter(found -> (found.extension() == null) == (key.extension() == null))
+                        .isPresent();
+        if (!suits) {
+            throw key.operatorClass() == null
+                    ? OperatorClasses.noDefault(method, key.type())
+                    : OperatorClasses.mismatch(key.operatorClass(), key.type());
+        }
+        requireOrdered(key.type());
+        if (key.exclusion() instanceof Exclusion(var operator, Expr call)
+                && call != null
+                && call.children().getFirst().type().base().kind() != key.type().base().kind()) {
+            throw SqlError.unsupported(
+                            "changing the type of a key that an exclusion constraint compares with %s",
+                            operator)
+                    .hint("Drop the constraint, and add it again afterwards.");
+        }
+    }
+
+    /// An exclusion constraint compares no rows of different partitions.
+    public static void requireWithinPartitions(Index index, Table table) {
+        Partitioning partitioning = table.partitioning();
+        if (index.isExclusion()
+                && partitioning != null
+                && !partitioning.columnIds().stream().allMatch(index::excludesOnlyEqual)) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "unique constraint on partitioned table must include all partitioning columns");
+        }
+    }
+
+    /// Refuses what PostgreSQL's method of that name cannot do.
+    public static void requireAbleMethod(Index index) {
+        Index.Kind kind = index.kind();
+        if (kind == Index.Kind.BTREE || !kind.isStandard()) {
+            return;
+        }
+        String lacking = null;
+        if (index.isDeclaredUnique()) {
+            lacking = "unique indexes";
+        } else if (!index.columns().isEmpty()
+                && kind != Index.Kind.GIST
+                && kind != Index.Kind.SPGIST) {
+            lacking = "included columns";
+        } else if (index.keys().size() > 1
+                && (kind == Index.Kind.HASH || kind == Index.Kind.SPGIST)) {
+            lacking = "multicolumn indexes";
+        } else if (Lists.any(index.keys(), Index.Key::descending)) {
+            lacking = "ASC/DESC options";
+        } else if (Lists.any(index.keys(), Index.Key::nullsFirst)) {
+            lacking = "NULLS FIRST/LAST options";
+        }
+        if (lacking != null) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "access method \"%s\" does not support %s",
+                    kind.method(),
+                    lacking);
         }
     }
 
@@ -50,10 +120,7 @@ public final class IndexRules {
 
     public static void requireOrdered(SqlType type) {
         if (!type.isComparable() || type.kind() == TypeKind.UNKNOWN) {
-            throw SqlError.of(
-                    SqlState.UNDEFINED_OBJECT,
-                    "data type %s has no default operator class for access method \"btree\"",
-                    type.displayName());
+            throw OperatorClasses.noDefault(Index.Kind.BTREE, type);
         }
         if (type.scalar().oid() == SqlType.RECORD.oid()) {
             throw SqlError.of(

@@ -1,8 +1,11 @@
 package io.coppice.coordinator.ddl.storage;
 
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Relation;
+import io.coppice.catalog.model.Table;
 import io.coppice.catalog.print.Naming;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.engine.types.Keywords;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.PlannedStatement;
@@ -12,6 +15,7 @@ import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.function.Supplier;
 
 /// Runs the statements that DDL needs for reading and copying rows.
@@ -40,6 +44,18 @@ public record InternalQueries(DdlContext context) {
         long count = context.host().run(plan.get(), rows);
         context.scope().advance();
         return count;
+    }
+
+    /// The share of a table's rows that have a column's most common value. Empty if it has none.
+    public OptionalDouble largestShare(Table table, Column column) {
+        String query =
+                "SELECT max(n) / sum(n)::float8 FROM (SELECT count(*) AS n FROM %s GROUP BY %s) AS counts"
+                        .formatted(quoted(table), Keywords.quoteIfNeeded(column.name()));
+        List<Batch> rows = new ArrayList<>();
+        run(Parser.query(query), batch -> batch.size() == 0 || rows.add(batch.copy()));
+        return rows.getFirst().column(0).get(0) instanceof Double share
+                ? OptionalDouble.of(share)
+                : OptionalDouble.empty();
     }
 
     /// Some row of a query over tables that are locked against writers, as they are now.

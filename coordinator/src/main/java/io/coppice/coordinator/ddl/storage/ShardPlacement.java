@@ -264,12 +264,15 @@ public record ShardPlacement(DdlContext context) {
         return isInteger(type) || type.kind() == TypeKind.NUMERIC;
     }
 
+    /// With the default hash function.
+    public static boolean canDistributeBy(SqlType type) {
+        return type.kind() != TypeKind.JSON && type.representation() != Representation.OBJECT;
+    }
+
     private static void requireHashable(SqlType type, ShardHash hash) {
         boolean suits =
                 switch (hash) {
-                    case DEFAULT ->
-                            type.kind() != TypeKind.JSON
-                                    && type.representation() != Representation.OBJECT;
+                    case DEFAULT -> canDistributeBy(type);
                     case MODULO -> isInteger(type);
                     case MURMUR, HASHCODE, BYTEARRAY -> BYTE_HASHED.contains(type.kind());
                 };

@@ -211,13 +211,13 @@ public record TableRewriter(DdlContext context) {
     }
 
     public void buildIndexes(Table table, List<Index> indexes) {
-        List<Long> btrees =
+        List<Long> stored =
                 indexes.stream()
-                        .filter(index -> index.kind() == Index.Kind.BTREE)
+                        .filter(index -> index.isBtree() || index.isInverted())
                         .map(Index::oid)
                         .toList();
-        if (!btrees.isEmpty() && table.partitioning() == null) {
-            context.editor().buildIndexes(table, btrees);
+        if (!stored.isEmpty() && table.partitioning() == null) {
+            context.editor().buildIndexes(table, stored);
         }
     }
 }

@@ -153,6 +153,7 @@ public final class AlterTableCommand {
                     change.value() == null ? Pass.DROP : Pass.ADD_OTHER;
             case AlterAction.AddKeyUsingIndex _ -> Pass.ADD_KEY;
             case AlterAction.AddConstraint(ConstraintSpec.NotNull _, _) -> Pass.SET_NOT_NULL;
+            case AlterAction.AddConstraint(ConstraintSpec.Exclude _, _) -> Pass.ADD_KEY;
             case AlterAction.AddConstraint add ->
                     add.constraint() instanceof ConstraintSpec.Key ? Pass.ADD_KEY : Pass.ADD_OTHER;
             case AlterAction.AddIdentity _ -> Pass.ADD_OTHER;
@@ -203,6 +204,9 @@ public final class AlterTableCommand {
             case AlterAction.DropIdentity drop -> new IdentityColumns(context).drop(oid, drop);
             case AlterAction.AddConstraint(ConstraintSpec.Key key, _) ->
                     constraints.addKey(context.table(oid), key, ExistingRows.CHECKED, only);
+            case AlterAction.AddConstraint(ConstraintSpec.Exclude exclude, _) ->
+                    new ExclusionCommands(context)
+                            .add(context.table(oid), exclude, ExistingRows.CHECKED, only);
             case AlterAction.AddConstraint(var constraint, boolean notValid) ->
                     constraints.addAll(
                             oid,

@@ -54,6 +54,8 @@ record ConstraintCommands(DdlContext context) {
             }
             switch (spec) {
                 case ConstraintSpec.Key key -> addKey(table, key, rows, false);
+                case ConstraintSpec.Exclude exclude ->
+                        new ExclusionCommands(context).add(table, exclude, rows, false);
                 case ConstraintSpec.NotNull notNull ->
                         new NotNullConstraints(context).add(oid, notNull, rows);
                 case ConstraintSpec.Check check -> add(table, check(table, check, rows), rows);
@@ -116,7 +118,7 @@ record ConstraintCommands(DdlContext context) {
                         included,
                         IndexCommands.uniqueness(true, spec.nullsNotDistinct()),
                         null,
-                        IndexCommands.options(Index.Kind.BTREE, spec.options()),
+                        IndexOptions.of(Index.Kind.BTREE, spec.options()),
                         null);
 
         if (spec.primary()) {

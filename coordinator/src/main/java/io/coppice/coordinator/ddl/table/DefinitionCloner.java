@@ -26,12 +26,13 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
             IndexRules.requireNoPrimaryKey(context.table(target));
         }
         Index translated = original.withExpressions(this::translate);
+        IndexRules.requireWithinPartitions(translated, context.table(target));
         String name =
                 new NewNames(context)
                         .inventIndexName(
                                 context.table(target),
                                 translated.keys(),
-                                original.kind() == Index.Kind.BTREE
+                                original.kind().isStandard()
                                         ? translate(original.columns())
                                         : List.of(),
                                 key.map(Constraint.Key::primary).orElse(null));
@@ -98,7 +99,8 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
                                         key.descending(),
                                         key.nullsFirst(),
                                         Optional.ofNullable(key.collation()),
-                                        Optional.ofNullable(key.operatorClass()))),
+                                        Optional.ofNullable(key.operatorClass()),
+                                        Optional.ofNullable(key.exclusion()))),
                 Optional.ofNullable(index.predicate()).map(StoredExpression::bound));
     }
 

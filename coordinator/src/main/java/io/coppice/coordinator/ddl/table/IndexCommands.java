@@ -2,6 +2,7 @@ package io.coppice.coordinator.ddl.table;
 
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.OperatorClass;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
@@ -10,7 +11,7 @@ import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.storage.IndexRules;
-import io.coppice.coordinator.ddl.storage.TableOptions;
+import io.coppice.coordinator.ddl.storage.OperatorClasses;
 import io.coppice.coordinator.ddl.storage.TableRewriter;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
@@ -20,15 +21,13 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
-import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Sourced;
-import java.math.BigDecimal;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
-/// Btree indexes, bloom filters and projections.
+/// Indexes of every method, and projections.
 public record IndexCommands(DdlContext context) {
 
     /// CONCURRENTLY leaves the building to the background, unless the rows could make it fail.
@@ -37,20 +36,24 @@ public record IndexCommands(DdlContext context) {
                 new ObjectLookup(context)
                         .lockedWithRows(statement.table(), TableLock.SHARE_ROW_EXCLUSIVE);
         context.requireNoDeferredChecks(table.oid(), "CREATE INDEX");
-        Index.Kind kind =
-                switch (statement.method()) {
-                    case "btree" -> Index.Kind.BTREE;
-                    case "bloom" -> Index.Kind.BLOOM;
-                    case "hash", "gin", "gist", "spgist", "brin" ->
-                            throw SqlError.unsupported("access method \"%s\"", statement.method())
-                                    .hint("Use btree or bloom.");
-                    default ->
-                            throw SqlError.of(
-                                    SqlState.UNDEFINED_OBJECT,
-                                    "access method \"%s\" does not exist",
-                                    statement.method());
-                };
-        List<Index.Key> keys = statement.keys().stream().map(key -> keyOf(key, table)).toList();
+        Index index = define(statement, table);
+        if (!new NewNames(context).claim(table.schema(), index.name(), statement.ifNotExists())) {
+            return;
+        }
+        if (index.kind() == Index.Kind.BLOOM
+                && (index.isUnique() || !index.columns().isEmpty() || IndexRules.canFail(index))) {
+            throw SqlError.unsupported(
+                    "a bloom index that is unique, partial, on an expression or with INCLUDE");
+        }
+        add(
+                index.withIncomplete(statement.only() && !table.partitionIds().isEmpty()),
+                !statement.concurrently() || IndexRules.canFail(index));
+    }
+
+    Index define(Ddl.CreateIndex statement, Table table) {
+        Index.Kind kind = kindOf(statement.method());
+        List<Index.Key> keys =
+                statement.keys().stream().map(key -> keyOf(kind, key, table)).toList();
         List<Integer> included =
                 ObjectLookup.columnIds(table, statement.include(), "column \"%s\" does not exist");
         String name =
@@ -70,19 +73,22 @@ public record IndexCommands(DdlContext context) {
                         statement.where() == null
                                 ? null
                                 : bindPredicate(statement.where().node(), table),
-                        options(kind, statement.options()),
+                        IndexOptions.of(kind, statement.options()),
                         null);
-        if (!new NewNames(context).claim(table.schema(), name, statement.ifNotExists())) {
-            return;
-        }
-        if (kind == Index.Kind.BLOOM
-                && (index.isUnique() || !index.columns().isEmpty() || IndexRules.canFail(index))) {
-            throw SqlError.unsupported(
-                    "a bloom index that is unique, partial, on an expression or with INCLUDE");
-        }
-        add(
-                index.withIncomplete(statement.only() && !table.partitionIds().isEmpty()),
-                !statement.concurrently() || IndexRules.canFail(index));
+        IndexRules.requireAbleMethod(index);
+        return index;
+    }
+
+    private static Index.Kind kindOf(String method) {
+        return Stream.of(Index.Kind.values())
+                .filter(kind -> kind != Index.Kind.PROJECTION && kind.method().equals(method))
+                .findFirst()
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.UNDEFINED_OBJECT,
+                                        "access method \"%s\" does not exist",
+                                        method));
     }
 
     private StoredExpression bindPredicate(Expression predicate, Table table) {
@@ -90,7 +96,7 @@ public record IndexCommands(DdlContext context) {
                 .bind(predicate, table, SqlType.BOOL, "index predicates");
     }
 
-    private Index.Key keyOf(Ddl.IndexElement key, Table table) {
+    private Index.Key keyOf(Index.Kind kind, Ddl.IndexElement key, Table table) {
         StoredExpression expression = keyExpression(table, key.expression());
         SqlType type = expression.bound().type();
         DeclaredTypes.requireColumnCollation(
@@ -103,12 +109,16 @@ public record IndexCommands(DdlContext context) {
                 Objects.requireNonNullElse(usual, "default").equals(key.collation())
                         ? null
                         : key.collation();
+        OperatorClasses classes = new OperatorClasses(context);
+        OperatorClass found = classes.find(kind, key.operatorClass(), type);
         return new Index.Key(
                 expression,
                 key.descending(),
                 key.nullsFirst(),
                 collation,
-                OperatorClasses.checked(key.operatorClass(), type));
+                found.isDefault() ? null : found.name(),
+                classes.extensionOf(found),
+                null);
     }
 
     public void create(Ddl.CreateProjection statement) {
@@ -176,6 +186,7 @@ public record IndexCommands(DdlContext context) {
     /// @param more adds the constraint that it keeps
     void add(Index index, boolean buildNow, Constraint... more) {
         IndexRules.requireUsable(index);
+        IndexRules.requireWithinPartitions(index, context.table(index.table()));
 
         Table table =
                 context.edit(
@@ -194,45 +205,5 @@ public record IndexCommands(DdlContext context) {
                             index,
                             buildNow ? ExistingRows.CHECKED : ExistingRows.NONE);
         }
-    }
-
-    static Map<String, String> options(Index.Kind kind, List<Option> options) {
-        Map<String, String> checked = new LinkedHashMap<>();
-        for (Option option : options) {
-            checked.put(
-                    option.name(),
-                    switch (kind + " " + option.name()) {
-                        case "BLOOM fpp" -> number(option, "0.000001", "0.5").toPlainString();
-                        case "BLOOM max_bytes" ->
-                                number(option, "64", "16777216").toBigInteger().toString();
-                        case "BTREE fillfactor" ->
-                                number(option, "10", "100").toBigInteger().toString();
-                        default -> throw TableOptions.unrecognized(option);
-                    });
-        }
-        return checked;
-    }
-
-    private static BigDecimal number(Option option, String least, String greatest) {
-        BigDecimal value;
-        try {
-            value = new BigDecimal(String.valueOf(option.value()).strip());
-        } catch (NumberFormatException _) {
-            throw SqlError.of(
-                    SqlState.INVALID_PARAMETER_VALUE,
-                    "invalid value for numeric option \"%s\": %s",
-                    option.name(),
-                    option.value());
-        }
-        if (value.compareTo(new BigDecimal(least)) < 0
-                || value.compareTo(new BigDecimal(greatest)) > 0) {
-            throw SqlError.of(
-                            SqlState.INVALID_PARAMETER_VALUE,
-                            "value %s out of bounds for option \"%s\"",
-                            option.value(),
-                            option.name())
-                    .detail("Valid values are between \"%s\" and \"%s\".", least, greatest);
-        }
-        return value;
     }
 }

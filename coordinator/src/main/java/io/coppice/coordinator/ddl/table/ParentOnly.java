@@ -85,6 +85,7 @@ record ParentOnly(DdlContext context, Table table) {
                             "cannot use ONLY for foreign key on partitioned table \"%s\" referencing relation \"%s\"",
                             table.name(),
                             key.table().name());
+            case ConstraintSpec.Exclude _ -> {}
             case ConstraintSpec.Key key -> {
                 if (key.primary()) {
                     key.columns().forEach(this::requireNotNullBelow);

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.ddl.table;
 
+import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.PartitionFinder;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.StoredExpression;
@@ -9,6 +10,7 @@ import io.coppice.coordinator.ddl.context.DeclaredTypes;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.storage.IndexRules;
+import io.coppice.coordinator.ddl.storage.OperatorClasses;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -49,7 +51,9 @@ record PartitionBounds(DdlContext context) {
         for (Ddl.IndexElement element : clause.keys()) {
             StoredExpression part = part(table, element.expression().node());
             requireSuitable(part.bound().type(), strategy);
-            OperatorClasses.checked(element.operatorClass(), part.bound().type());
+            var _ =
+                    new OperatorClasses(context)
+                            .find(Index.Kind.BTREE, element.operatorClass(), part.bound().type());
             DeclaredTypes.requireCollation(
                     part.bound().type(),
                     collationOf(table, element, part, strategy),

@@ -24,6 +24,7 @@ import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -273,6 +274,16 @@ public record CatalogObjects(Catalog catalog, long database, SystemRelations sys
 
     private static Rule rule(Table table, Constraint constraint) {
         return switch (constraint) {
+            case Constraint.Key key when table.index(key.index()).isExclusion() ->
+                    new Rule(
+                            key.oid(),
+                            key.name(),
+                            'x',
+                            table,
+                            Lists.map(
+                                    table.index(key.index()).keys(),
+                                    part -> Objects.requireNonNullElse(part.columnId(), 0)),
+                            key);
             case Constraint.Key key ->
                     new Rule(
                             key.oid(),

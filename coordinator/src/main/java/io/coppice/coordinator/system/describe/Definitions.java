@@ -7,7 +7,9 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Domain;
+import io.coppice.catalog.model.Extension;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Term;
@@ -20,7 +22,6 @@ import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.parser.Parser;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -79,10 +80,6 @@ public record Definitions(NameScope view) {
                     + " ORDER BY "
                     + keys;
         }
-        String options =
-                index.options().entrySet().stream()
-                        .map(option -> option.getKey() + "=" + Literals.quoted(option.getValue()))
-                        .collect(Collectors.joining(", "));
         return "CREATE "
                 + (index.isDeclaredUnique() ? "UNIQUE " : "")
                 + "INDEX "
@@ -91,12 +88,12 @@ public record Definitions(NameScope view) {
                 + (table.partitioning() == null ? "" : "ONLY ")
                 + target
                 + " USING "
-                + index.kind().name().toLowerCase(Locale.ROOT)
+                + index.kind().method()
                 + " "
                 + keys
                 + included(table, index)
                 + nullsNotDistinct(index)
-                + (options.isEmpty() ? "" : " WITH (" + options + ")")
+                + options(index)
                 + (index.predicate() == null
                         ? ""
                         : " WHERE " + printer(pretty).print(index.predicate(), table));
@@ -115,10 +112,12 @@ public record Definitions(NameScope view) {
 
     public String constraint(CatalogObjects.Rule rule, boolean pretty) {
         Table table = rule.table();
-        String columns = columns(table, rule.columnIds());
+        String columns = rule.kind() == 'x' ? "" : columns(table, rule.columnIds());
         String definition =
                 switch (rule.stored()) {
                     case null -> "NOT NULL " + column(table, rule.columnIds().getFirst());
+                    case Constraint.Key key when rule.kind() == 'x' ->
+                            exclusion(table, table.index(key.index()), pretty);
                     case Constraint.Key key ->
                             (key.primary() ? "PRIMARY KEY" : "UNIQUE")
                                     + nullsNotDistinct(table.index(key.index()))
@@ -205,15 +204,56 @@ public record Definitions(NameScope view) {
         return key.bound() instanceof Expr.Column || looksLikeCall(sql) ? sql : "(" + sql + ")";
     }
 
-    private static String order(Index.Key key) {
+    private String order(Index.Key key) {
         return (key.collation() == null
                         ? ""
                         : " COLLATE " + Keywords.quoteIfNeeded(key.collation()))
-                + (key.operatorClass() == null ? "" : " " + key.operatorClass())
+                + (key.operatorClass() == null
+                        ? ""
+                        : " " + schemaOfClass(key) + key.operatorClass())
                 + (key.descending() ? " DESC" : "")
                 + (key.nullsFirst() == key.descending()
                         ? ""
                         : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
+    }
+
+    private static String optionValue(String value) {
+        return Keywords.quoteIfNeeded(value).equals(value) ? value : Literals.quoted(value);
+    }
+
+    private String exclusion(Table table, Index index, boolean pretty) {
+        return "EXCLUDE USING "
+                + index.kind().method()
+                + index.keys().stream()
+                        .map(
+                                key ->
+                                        key(table, key, pretty)
+                                                + order(key)
+                                                + " WITH "
+                                                + requireNonNull(key.exclusion()).operator())
+                        .collect(Collectors.joining(", ", " (", ")"))
+                + included(table, index)
+                + options(index)
+                + (index.predicate() == null
+                        ? ""
+                        : " WHERE (" + printer(pretty).print(index.predicate(), table) + ")");
+    }
+
+    private static String options(Index index) {
+        return index.options().isEmpty()
+                ? ""
+                : index.options().entrySet().stream()
+                        .map(option -> option.getKey() + "=" + optionValue(option.getValue()))
+                        .collect(Collectors.joining(", ", " WITH (", ")"));
+    }
+
+    private String schemaOfClass(Index.Key key) {
+        if (key.extension() == null) {
+            return "";
+        }
+        Extension extension = (Extension) view.catalog().find(key.extension()).orElseThrow();
+        Schema schema = view.catalog().schema(extension.schema());
+        return naming().isOnPath(schema) ? "" : Keywords.quoteIfNeeded(schema.name()) + ".";
     }
 
     private static String included(Table table, Index index) {

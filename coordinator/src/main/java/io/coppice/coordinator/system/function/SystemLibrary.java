@@ -12,6 +12,7 @@ public final class SystemLibrary implements FunctionLibrary {
     public List<Class<?>> classes() {
         return List.of(
                 ActivityViews.class,
+                AdviceFunctions.class,
                 AdvisoryLockFunctions.class,
                 CatalogFunctions.class,
                 DistributionFunctions.class,

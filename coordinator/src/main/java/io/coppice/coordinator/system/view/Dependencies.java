@@ -86,6 +86,18 @@ final class Dependencies {
         }
         objects.rules().filter(rule -> rule.kind() != 'c').forEach(this::addRule);
         addOwnExtension();
+        OperatorClassCatalog.owners(catalog, objects.database())
+                .forEach(
+                        (oid, extension) ->
+                                rows.add(
+                                        new Row(
+                                                new Address(
+                                                        OperatorClassCatalog.PG_OPCLASS, oid, 0),
+                                                new Address(
+                                                        ExtensionCatalogs.PG_EXTENSION,
+                                                        extension,
+                                                        0),
+                                                'e')));
         return rows.stream();
     }
 

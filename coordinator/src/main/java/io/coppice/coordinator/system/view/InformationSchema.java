@@ -202,7 +202,11 @@ final class InformationSchema {
 
     private static SystemRelation<?> constraints() {
         return ofConstraintAndTable(
-                        view("table_constraints", 6, CatalogObjects::rules), rule -> rule)
+                        view(
+                                "table_constraints",
+                                6,
+                                listing -> listing.rules().filter(rule -> rule.kind() != 'x')),
+                        rule -> rule)
                 .column(
                         "constraint_type varchar",
                         rule ->
@@ -298,7 +302,10 @@ final class InformationSchema {
                         view(
                                 "constraint_column_usage",
                                 9,
-                                listing -> listing.rules().flatMap(InformationSchema::columnsOf)),
+                                listing ->
+                                        listing.rules()
+                                                .filter(rule -> rule.kind() != 'x')
+                                                .flatMap(InformationSchema::columnsOf)),
                         KeyColumn::rule)
                 .lookup("table_catalog name", InformationSchema::database)
                 .lookup(

@@ -41,14 +41,14 @@ final class KeyCatalogs {
                                         .primaryKey()
                                         .filter(key -> key.oid() == index.oid())
                                         .isPresent())
-                .constant("indisexclusion bool", false)
+                .column("indisexclusion bool", Index::isExclusion)
                 .column("indimmediate bool", index -> !index.deferral().isDeferrable())
                 .constant("indisclustered bool", false)
                 .column("indisvalid bool", index -> !index.incomplete())
                 .constant("indcheckxmin bool", false)
                 // Bloom filters and projections are built in the background. Dumps leave out what
                 // is not ready.
-                .column("indisready bool", index -> index.kind() == Index.Kind.BTREE)
+                .column("indisready bool", index -> index.kind().isStandard())
                 .constant("indislive bool", true)
                 .constant("indisreplident bool", false)
                 .column("indkey int2vector", KeyCatalogs::columnNumbers)

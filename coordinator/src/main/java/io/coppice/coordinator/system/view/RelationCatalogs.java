@@ -47,6 +47,11 @@ public final class RelationCatalogs {
     private enum AccessMethod {
         HEAP(2),
         BTREE(403),
+        HASH(405),
+        GIST(783),
+        GIN(2742),
+        BRIN(3580),
+        SPGIST(4000),
         BLOOM(13_900),
         PROJECTION(13_901);
 
@@ -55,6 +60,10 @@ public final class RelationCatalogs {
         AccessMethod(long oid) {
             this.oid = oid;
         }
+    }
+
+    static long oidOf(Index.Kind method) {
+        return AccessMethod.valueOf(method.name()).oid;
     }
 
     private record Comment(long subject, long catalog, int columnId, String text) {}
@@ -107,7 +116,7 @@ public final class RelationCatalogs {
                         "relam oid",
                         row ->
                                 row.index()
-                                        .map(index -> AccessMethod.valueOf(index.kind().name()).oid)
+                                        .map(index -> oidOf(index.kind()))
                                         .orElse(
                                                 row.kind() == 'r' || row.kind() == 'm'
                                                         ? AccessMethod.HEAP.oid

@@ -68,6 +68,12 @@ public final class Trigrams {
         return Arrays.copyOf(all, distinct);
     }
 
+    /// [#of] without the sorting.
+    public static int[] withRepeats(String text) {
+        Trigrams found = inOrder(text);
+        return Arrays.copyOf(found.trigrams, found.count);
+    }
+
     /// In the order of the text, with repeats.
     static Trigrams inOrder(String text) {
         return new Trigrams(text, true, true);

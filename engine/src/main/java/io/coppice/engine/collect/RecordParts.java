@@ -1,4 +1,4 @@
-package io.coppice.planner;
+package io.coppice.engine.collect;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
@@ -7,10 +7,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Takes records apart, for the walks over a whole tree that must not overlook a component which is added later.
-final class RecordParts {
+public final class RecordParts {
     private final ClassValue<Method[]> accessors;
 
-    RecordParts(Predicate<RecordComponent> wanted) {
+    public RecordParts(Predicate<RecordComponent> wanted) {
         accessors =
                 new ClassValue<>() {
                     @Override
@@ -24,7 +24,7 @@ final class RecordParts {
                 };
     }
 
-    @Nullable Object[] of(Record whole) {
+    public @Nullable Object[] of(Record whole) {
         Method[] methods = accessors.get(whole.getClass());
         @Nullable Object[] parts = new Object[methods.length];
         try {

@@ -1,0 +1,72 @@
+-- Exclusion constraints, within a shard and across shards.
+CREATE EXTENSION btree_gist;
+CREATE TABLE cage (id int, keeper int, animal text, EXCLUDE USING gist (keeper WITH =, animal WITH <>));
+SELECT create_distributed_table('cage', 'id');
+INSERT INTO cage VALUES (1, 1, 'zebra'), (2, 1, 'zebra'), (3, 2, 'lion'), (4, 1, NULL), (5, NULL, 'lion');
+INSERT INTO cage VALUES (6, 1, 'lion');
+INSERT INTO cage VALUES (6, 3, 'owl'), (7, 3, 'mouse');
+UPDATE cage SET keeper = 2 WHERE id = 2;
+UPDATE cage SET id = id + 10 WHERE keeper = 2;
+BEGIN;
+DELETE FROM cage WHERE keeper = 2;
+INSERT INTO cage VALUES (8, 2, 'owl');
+SAVEPOINT mark;
+INSERT INTO cage VALUES (9, 4, 'owl');
+ROLLBACK TO mark;
+INSERT INTO cage VALUES (9, 4, 'mouse');
+COMMIT;
+SET session_replication_role = replica;
+INSERT INTO cage VALUES (10, 4, 'owl');
+RESET session_replication_role;
+SELECT * FROM cage ORDER BY id;
+ALTER TABLE cage ALTER keeper TYPE bigint USING 1;
+ALTER TABLE cage ALTER keeper TYPE bigint;
+INSERT INTO cage VALUES (10, 4, 'owl');
+
+CREATE TABLE subnet (site int, block cidr, retired bool NOT NULL DEFAULT false);
+SELECT create_distributed_table('subnet', 'site');
+INSERT INTO subnet SELECT i % 7, ('10.' || i / 256 || '.' || i % 256 || '.0/24')::cidr FROM generate_series(0, 300) i;
+INSERT INTO subnet VALUES (8, '10.1.0.0/16', true);
+ALTER TABLE subnet ADD EXCLUDE USING gist (block inet_ops WITH &&);
+ALTER TABLE subnet ADD CONSTRAINT apart EXCLUDE USING gist (block inet_ops WITH &&) WITH (fillfactor = 70) WHERE (NOT retired) DEFERRABLE;
+UPDATE subnet SET retired = false WHERE site = 8;
+BEGIN;
+SET CONSTRAINTS apart DEFERRED;
+UPDATE subnet SET retired = false WHERE site = 8;
+DELETE FROM subnet WHERE block << '10.1.0.0/16';
+COMMIT;
+BEGIN;
+SET CONSTRAINTS apart DEFERRED;
+INSERT INTO subnet VALUES (1, '10.0.3.128/25');
+COMMIT;
+
+CREATE TABLE booking (id int, room int, nights daterange, EXCLUDE USING gist (room WITH =, nights WITH &&));
+SELECT create_distributed_table('booking', 'room');
+INSERT INTO booking SELECT i, i % 3, daterange(date '2030-01-01' + i, date '2030-01-04' + i) FROM generate_series(1, 15000) i;
+INSERT INTO booking VALUES (0, 1, 'empty'), (0, 1, 'empty'), (0, 1, '(,2030-01-02)'), (0, 4, '(,)');
+INSERT INTO booking VALUES (0, 2, '[2029-01-01,2029-02-01)'), (0, 2, '[2040-01-01,2040-01-02)');
+INSERT INTO booking VALUES (0, 5, '[2030-01-01,2030-03-01)'), (0, 5, '[2031-01-01,)'), (0, 5, '[2030-02-01,2030-02-02)');
+UPDATE booking SET nights = daterange(lower(nights), upper(nights) + 1) WHERE id = 7000;
+CREATE TABLE shift (hours int4multirange, EXCLUDE USING gist (hours WITH &&));
+INSERT INTO shift VALUES ('{[1,2),[8,9)}'), ('{[3,4)}'), ('{[5,6)}');
+INSERT INTO shift VALUES ('{[0,1),[7,9)}');
+
+CREATE TABLE login (name text, day int, EXCLUDE (lower(name) WITH =, day WITH =)) PARTITION BY LIST (day);
+CREATE TABLE login_rest PARTITION OF login DEFAULT;
+INSERT INTO login VALUES ('Ann', 1), ('ann', 2);
+INSERT INTO login VALUES ('ANN', 2);
+ALTER TABLE login ADD EXCLUDE (name WITH =);
+CREATE TABLE code (word text, EXCLUDE USING hash (word WITH =));
+SELECT create_reference_table('code');
+INSERT INTO code SELECT i FROM generate_series(1, 6000) i;
+INSERT INTO code VALUES ('5999');
+CREATE TABLE twin (LIKE code INCLUDING ALL);
+INSERT INTO twin VALUES ('a'), ('a');
+ALTER TABLE twin DROP CONSTRAINT twin_word_excl;
+INSERT INTO twin VALUES ('a'), ('a');
+ALTER TABLE twin ADD EXCLUDE USING brin (word WITH =);
+DROP INDEX code_word_excl;
+
+SELECT conname, conkey, pg_get_constraintdef(oid), pg_get_indexdef(conindid), indisexclusion, indisunique
+    FROM pg_constraint JOIN pg_index ON indexrelid = conindid WHERE contype = 'x' ORDER BY conname;
+SELECT count(*) FROM information_schema.table_constraints WHERE table_name = 'cage';
