@@ -52,6 +52,7 @@ ALTER TABLE chord ALTER n TYPE int8;
 SELECT * FROM chord;
 COMMENT ON CAST (int AS tone) IS 'by loudness';
 SELECT castsource::regtype, casttarget::regtype, castfunc::regproc, castcontext, castmethod, obj_description(oid, 'pg_cast') FROM pg_cast WHERE oid > 16383 ORDER BY oid;
+SELECT description FROM pg_description WHERE classoid = 'pg_cast'::regclass AND objoid > 16383;
 -- Bad definitions.
 CREATE CAST (int AS tone) WITH INOUT;
 CREATE CAST (int AS int8) WITH INOUT;

@@ -65,6 +65,7 @@ INSERT INTO tag VALUES (1, 'NONE');
 COMMENT ON OPERATOR ## (NONE, int8) IS 'twice as much';
 SELECT oprname, oprnamespace::regnamespace::text, oprkind, oprleft::regtype, oprright::regtype, oprresult::regtype, oprcode,
   pg_operator_is_visible(oid) AS visible, obj_description(oid, 'pg_operator') FROM pg_operator WHERE oid > 16383 ORDER BY oid;
+SELECT description FROM pg_description WHERE classoid = 'pg_operator'::regclass AND objoid > 16383;
 -- Privileges.
 CREATE ROLE op_user;
 GRANT CREATE ON SCHEMA public TO op_user;

@@ -385,6 +385,11 @@ public final class RelationCatalogs {
                 .forEach(routine -> catalogs.put(routine.oid(), RoutineCatalogs.PG_PROC));
         ExtensionCatalogs.installed(view)
                 .forEach(each -> catalogs.put(each.oid(), ExtensionCatalogs.PG_EXTENSION));
+        OperatorCatalogs.operatorsOf(view)
+                .forEach(each -> catalogs.put(each.oid(), OperatorCatalogs.PG_OPERATOR));
+        view.catalog()
+                .casts(listing.database())
+                .forEach(each -> catalogs.put(each.oid(), OperatorCatalogs.PG_CAST));
         PolicyCatalogs.oids(view).forEach(oid -> catalogs.put(oid, PolicyCatalogs.PG_POLICY));
         TriggerCatalogs.byOid(view)
                 .keySet()
