@@ -19,7 +19,6 @@ import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.consensus.Durable;
-import io.coppice.datanode.access.BufferView;
 import io.coppice.datanode.access.IndexRead;
 import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.access.ShardView;
@@ -426,7 +425,7 @@ final class Rig implements AutoCloseable {
             try (ShardView shard =
                     storage(group).pin(site(group), table.ref(), ID, RowCondition.ANY, mayMatch)) {
                 return shard.buffered().stream()
-                        .map(BufferView::visibleRows)
+                        .map(view -> view.visibleRows(null))
                         .flatMap(
                                 rows ->
                                         IntStream.range(0, rows.size())
