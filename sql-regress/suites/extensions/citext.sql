@@ -16,7 +16,7 @@ SELECT regexp_matches('aA'::citext, 'a', 'g');
 -- Keys, shards, joins and groups take no notice of case.
 CREATE TABLE member (email citext PRIMARY KEY, nick citext UNIQUE, n int);
 CREATE TABLE post (id int PRIMARY KEY, author citext REFERENCES member ON DELETE CASCADE, tags citext[]);
-SELECT create_reference_table('member');
+SELECT create_distributed_table('member', 'email');
 SELECT create_distributed_table('post', 'id');
 INSERT INTO member SELECT 'User' || n || '@Example.org', 'Nick' || n, n FROM generate_series(1, 40) n;
 INSERT INTO post SELECT n, CASE WHEN n % 2 = 0 THEN 'USER' ELSE 'user' END || n % 7 + 1 || '@example.ORG', '{Tree}' FROM generate_series(1, 70) n;

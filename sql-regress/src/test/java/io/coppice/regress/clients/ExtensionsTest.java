@@ -77,7 +77,7 @@ class ExtensionsTest {
                 """
                 CREATE EXTENSION citext; CREATE EXTENSION hstore; CREATE EXTENSION pg_trgm; CREATE EXTENSION "uuid-ossp";
                 CREATE TABLE tree (name citext PRIMARY KEY, id uuid DEFAULT uuid_generate_v4(), tags hstore DEFAULT 'leaf=>oval', kin citext[]);
-                SELECT create_distributed_table('tree', 'id');
+                SELECT create_distributed_table('tree', 'name');
                 INSERT INTO tree (name, kin) VALUES ('Hazel', '{Birch}');
                 CREATE VIEW found AS SELECT name, tags -> 'leaf' AS leaf FROM tree WHERE name % 'hazels' AND 'BIRCH' = ANY (kin)""");
         String name = database.name();

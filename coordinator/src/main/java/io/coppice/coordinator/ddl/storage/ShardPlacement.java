@@ -266,7 +266,8 @@ public record ShardPlacement(DdlContext context) {
 
     /// With the default hash function.
     public static boolean canDistributeBy(SqlType type) {
-        return type.kind() != TypeKind.JSON && type.representation() != Representation.OBJECT;
+        return type.kind() == TypeKind.CITEXT
+                || (type.kind() != TypeKind.JSON && type.representation() != Representation.OBJECT);
     }
 
     private static void requireHashable(SqlType type, ShardHash hash) {
