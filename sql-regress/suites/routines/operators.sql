@@ -77,7 +77,7 @@ CREATE OPERATOR @@@ (rightarg = int8, function = doubled);
 DROP OPERATOR ## (NONE, int8);
 CREATE OPERATOR ==== (leftarg = text, rightarg = text, function = never);
 RESET ROLE;
-ALTER OPERATOR || (span, span) OWNER TO op_user;
+ALTER OPERATOR = (grade, text) OWNER TO op_user;
 SELECT oprname FROM pg_operator WHERE oprowner = 'op_user'::regrole ORDER BY oid;
 DROP OWNED BY op_user;
 DROP ROLE op_user;
