@@ -3,7 +3,7 @@ package io.coppice.coordinator.advice;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableStatistics;
-import io.coppice.coordinator.advice.Proposal.Placement;
+import io.coppice.coordinator.advice.Advice.Placement;
 import io.coppice.coordinator.ddl.storage.ShardPlacement;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -27,7 +27,7 @@ public final class Advisor {
     private static final int RARE_WRITES = 100;
 
     private final Evidence evidence;
-    private final Map<Long, Proposal> placed = new LinkedHashMap<>();
+    private final Map<Long, Advice> placed = new LinkedHashMap<>();
 
     private Advisor(Evidence evidence) {
         this.evidence = evidence;
@@ -36,7 +36,7 @@ public final class Advisor {
     /// One for each table and partition, in the order in which to carry them out.
     ///
     /// @param tenantName null to choose the column
-    public static List<Proposal> advise(Evidence evidence, @Nullable String tenantName) {
+    public static List<Advice> advise(Evidence evidence, @Nullable String tenantName) {
         Optional<TenantColumn> tenant =
                 tenantName == null
                         ? TenantColumn.best(evidence)
@@ -55,7 +55,7 @@ public final class Advisor {
         return tenant;
     }
 
-    private List<Proposal> advise(@Nullable TenantColumn tenant) {
+    private List<Advice> advise(@Nullable TenantColumn tenant) {
         List<Table> bySize =
                 evidence.tables().stream()
                         .sorted(
@@ -76,8 +76,8 @@ public final class Advisor {
         Lists.filter(rest, this::isOpen).forEach(table -> leave(table, tenant));
         Costs costs = new Costs(evidence, placed);
         return placed.values().stream()
-                .sorted(Comparator.comparing(Proposal::placement))
-                .flatMap(proposal -> withPartitions(proposal.adding(costs.of(proposal))))
+                .sorted(Comparator.comparing(Advice::placement))
+                .flatMap(advice -> withPartitions(advice.adding(costs.of(advice))))
                 .toList();
     }
 
@@ -154,7 +154,7 @@ public final class Advisor {
                                                         other.column(),
                                                         table,
                                                         column)))
-                .map(Proposal::table)
+                .map(Advice::table)
                 .findFirst();
     }
 
@@ -193,7 +193,7 @@ public final class Advisor {
         }
         Optional<Table> child =
                 placed.values().stream()
-                        .map(Proposal::table)
+                        .map(Advice::table)
                         .filter(
                                 other ->
                                         Lists.any(
@@ -226,7 +226,7 @@ public final class Advisor {
         return evidence.references(table).stream()
                 .flatMap(key -> Stream.ofNullable(placed.get(key.parent())))
                 .filter(parent -> parent.placement() == Placement.DISTRIBUTED)
-                .map(Proposal::table)
+                .map(Advice::table)
                 .findFirst();
     }
 
@@ -247,21 +247,20 @@ public final class Advisor {
     }
 
     private void distribute(Table table, Column column, String reason) {
-        placed.put(table.oid(), new Proposal(table, Placement.DISTRIBUTED, column, reason));
+        placed.put(table.oid(), new Advice(table, Placement.DISTRIBUTED, column, reason));
     }
 
     private void place(Table table, Placement placement, String reason) {
-        placed.put(table.oid(), new Proposal(table, placement, null, reason));
+        placed.put(table.oid(), new Advice(table, placement, null, reason));
     }
 
-    private Stream<Proposal> withPartitions(Proposal top) {
+    private Stream<Advice> withPartitions(Advice top) {
         String reason = "It follows " + top.table().name() + ", of which it is a partition.";
         return evidence.catalog().withPartitions(top.table()).stream()
                 .map(
                         table ->
                                 table.parent() == null
                                         ? top
-                                        : new Proposal(
-                                                table, top.placement(), top.column(), reason));
+                                        : new Advice(table, top.placement(), top.column(), reason));
     }
 }

@@ -12,25 +12,25 @@ import java.util.Objects;
 /// Says what a placement costs.
 ///
 /// @param placed by the oid of the table
-record Costs(Evidence evidence, Map<Long, Proposal> placed) {
+record Costs(Evidence evidence, Map<Long, Advice> placed) {
     /// One value with more of the rows makes its shard stand out.
     private static final double SKEWED_SHARE = 0.2;
 
     private static final long LEAST_ROWS_FOR_SKEW = 1000;
 
-    String of(Proposal proposal) {
-        Table table = proposal.table();
-        Column column = proposal.column();
+    String of(Advice advice) {
+        Table table = advice.table();
+        Column column = advice.column();
         List<String> sentences = new ArrayList<>();
-        if (proposal.placement() == Proposal.Placement.REFERENCE) {
+        if (advice.placement() == Advice.Placement.REFERENCE) {
             sentences.add("Each write commits in every group.");
         }
         if (column != null) {
             list("These keys become global", globalKeys(table, column), sentences);
             addSkew(table, column, sentences);
         }
-        if (proposal.placement() != Proposal.Placement.REFERENCE) {
-            addJoins(proposal, sentences);
+        if (advice.placement() != Advice.Placement.REFERENCE) {
+            addJoins(advice, sentences);
         }
         return String.join(" ", sentences);
     }
@@ -59,15 +59,15 @@ record Costs(Evidence evidence, Map<Long, Proposal> placed) {
         }
     }
 
-    private void addJoins(Proposal child, List<String> sentences) {
+    private void addJoins(Advice child, List<String> sentences) {
         List<String> moving = new ArrayList<>();
         List<String> avoidable = new ArrayList<>();
         Column own = child.column();
         for (Evidence.Reference key : evidence.references(child.table())) {
-            Proposal parent = placed.get(key.parent());
+            Advice parent = placed.get(key.parent());
             Column theirs = parent == null ? null : parent.column();
             if (parent == null
-                    || parent.placement() == Proposal.Placement.REFERENCE
+                    || parent.placement() == Advice.Placement.REFERENCE
                     || (own == null && theirs == null)) {
                 continue;
             }

@@ -8,9 +8,9 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableStatistics;
 import io.coppice.catalog.print.Naming;
+import io.coppice.coordinator.advice.Advice;
 import io.coppice.coordinator.advice.Advisor;
 import io.coppice.coordinator.advice.Evidence;
-import io.coppice.coordinator.advice.Proposal;
 import io.coppice.coordinator.advice.Workload;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.CatalogObjects;
@@ -49,19 +49,18 @@ public final class AdviceFunctions {
     }
 
     private static Iterator<@Nullable Object[]> rows(SessionView view, @Nullable String tenant) {
-        List<Proposal> advice = Advisor.advise(new SessionEvidence(view), tenant);
-        return advice.stream().map(proposal -> row(view, proposal)).iterator();
+        List<Advice> all = Advisor.advise(new SessionEvidence(view), tenant);
+        return all.stream().map(advice -> row(view, advice)).iterator();
     }
 
-    private static @Nullable Object[] row(SessionView view, Proposal proposal) {
-        Column column = proposal.column();
-        String statement =
-                proposal.statement(Naming.exact(view.catalog()).qualified(proposal.table()));
+    private static @Nullable Object[] row(SessionView view, Advice advice) {
+        Column column = advice.column();
+        String statement = advice.statement(Naming.exact(view.catalog()).qualified(advice.table()));
         return new @Nullable Object[] {
-            Bytes.of(view.names().nameOf(TypeKind.REGCLASS, proposal.table().oid())),
-            Bytes.of(proposal.placement().toString()),
+            Bytes.of(view.names().nameOf(TypeKind.REGCLASS, advice.table().oid())),
+            Bytes.of(advice.placement().toString()),
             column == null ? null : Bytes.of(column.name()),
-            Bytes.of(proposal.reason()),
+            Bytes.of(advice.reason()),
             statement == null ? null : Bytes.of(statement)
         };
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /// Where one table should lie, and why.
 ///
 /// @param column null unless it is to be distributed
-public record Proposal(Table table, Placement placement, @Nullable Column column, String reason) {
+public record Advice(Table table, Placement placement, @Nullable Column column, String reason) {
     /// In the order in which to place them.
     public enum Placement {
         REFERENCE,
@@ -23,10 +23,10 @@ public record Proposal(Table table, Placement placement, @Nullable Column column
         }
     }
 
-    Proposal adding(String sentences) {
+    Advice adding(String sentences) {
         return sentences.isEmpty()
                 ? this
-                : new Proposal(table, placement, column, reason + " " + sentences);
+                : new Advice(table, placement, column, reason + " " + sentences);
     }
 
     /// What places it so. Null if it lies there already, or follows the table that it is a partition of.
