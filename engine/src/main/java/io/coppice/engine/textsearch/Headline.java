@@ -33,6 +33,7 @@ final class Headline {
     private final int[] wordsBefore;
     private final int[] hitsBefore;
     private final BitSet shown = new BitSet();
+    private final SearchBudget budget = new SearchBudget();
 
     Headline(HeadlineText text, HeadlineOptions options) {
         this.text = text;
@@ -229,7 +230,9 @@ final class Headline {
                         || Bytes.of(text.textOf(piece)).length() <= options.shortWord());
     }
 
+    /// Every loop that grows or shrinks an excerpt asks this, so the work is counted here.
     private int words(int first, int last) {
+        budget.spend(1);
         return wordsBefore[last + 1] - wordsBefore[first];
     }
 

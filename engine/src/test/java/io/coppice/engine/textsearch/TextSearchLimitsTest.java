@@ -114,6 +114,14 @@ class TextSearchLimitsTest {
         assertFails("54000", () -> RankFunctions.coverRank(vector, query("w:* <-> x")));
     }
 
+    @Test
+    void endlessHighlightingIsRefused() {
+        TsQuery query = query("oak");
+        HeadlineText text = new HeadlineText(english, "oak elm ".repeat(8000), query);
+        HeadlineOptions options = HeadlineOptions.parse("MinWords=100000, MaxWords=200000");
+        assertFails("54000", () -> new Headline(text, options).write());
+    }
+
     private static String lexemes(int count, String suffix) {
         return IntStream.range(0, count)
                 .mapToObj(i -> "w" + i + suffix)

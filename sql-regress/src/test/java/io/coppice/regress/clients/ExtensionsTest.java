@@ -36,12 +36,23 @@ class ExtensionsTest {
                     "SELECT pgp_sym_encrypt('a', 'b', 'convert-crlf=1')",
                     "SELECT encrypt('a', 'b', 'cast5')",
                     "SELECT gen_salt('xdes')",
+                    "SELECT pg_describe_object('pg_constraint'::regclass, 1, 0)",
+                    "SELECT pg_describe_object('pg_class'::regclass, 'pg_type'::regclass, 1)",
                     "SELECT crypt('a', '$2x$04$abcdefghijklmnopqrstuu')"
                 }) {
             assertFails("0A000", () -> database.run(sql));
         }
         assertFails("54000", () -> database.run("SELECT crypt('a', gen_salt('bf', 17))"));
         assertFails("54000", () -> database.run("SELECT crypt('a', '$5$rounds=5000001$a')"));
+        assertFails("54000", () -> database.run("SELECT crypt(repeat('a', 65537), '$1$a')"));
+    }
+
+    @Test
+    void anEndlessSearchForASimilarWordIsRefused() throws SQLException {
+        database.run("CREATE EXTENSION pg_trgm");
+        assertFails(
+                "54000",
+                () -> database.run("SELECT word_similarity('oak', repeat('oak ', 100000))"));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.system.function;
 
 import io.coppice.coordinator.system.view.ActivityViews;
+import io.coppice.coordinator.system.view.DescriptionFunctions;
 import io.coppice.coordinator.system.view.StandardColumns;
 import io.coppice.coordinator.system.view.Updatability;
 import io.coppice.engine.function.FunctionLibrary;
@@ -15,6 +16,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 AdviceFunctions.class,
                 AdvisoryLockFunctions.class,
                 CatalogFunctions.class,
+                DescriptionFunctions.class,
                 DistributionFunctions.class,
                 ClusterFunctions.class,
                 CursorFunctions.class,

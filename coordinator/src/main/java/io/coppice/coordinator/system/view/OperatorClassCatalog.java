@@ -64,7 +64,7 @@ final class OperatorClassCatalog {
         return owners;
     }
 
-    private static Optional<Extension> extensionOf(SessionView view, OperatorClass found) {
+    static Optional<Extension> extensionOf(SessionView view, OperatorClass found) {
         return extensionOf(view.catalog(), view.planning().database(), found);
     }
 
@@ -72,6 +72,10 @@ final class OperatorClassCatalog {
             Catalog catalog, long database, OperatorClass found) {
         return Optional.ofNullable(found.extension())
                 .flatMap(name -> catalog.findExtension(database, name));
+    }
+
+    static Optional<OperatorClass> find(long oid) {
+        return ALL.stream().filter(each -> oidOf(each) == oid).findFirst();
     }
 
     /// Zero unless the method is one of PostgreSQL's.

@@ -21,6 +21,9 @@ final class PasswordHashes {
     /// The time of the SHA schemes grows with the square of a password's length.
     private static final int MAX_PASSWORD = 1024;
 
+    /// The MD5 scheme reads a password some two thousand times.
+    private static final int MAX_MD5_PASSWORD = 65_536;
+
     private static final String LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
     private static final String DIGITS = "0123456789";
     private static final String BCRYPT_ALPHABET = "./" + LETTERS + DIGITS;
@@ -56,6 +59,7 @@ final class PasswordHashes {
         }
         Matcher md5 = MD5.matcher(salt);
         if (md5.lookingAt()) {
+            limited("password length", password.length, MAX_MD5_PASSWORD);
             return Md5Crypt.md5Crypt(password, md5.group());
         }
         Matcher sha = SHA.matcher(salt);

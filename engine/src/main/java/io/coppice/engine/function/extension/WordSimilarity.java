@@ -1,10 +1,15 @@
 package io.coppice.engine.function.extension;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.util.Arrays;
 
 /// The greatest similarity of one text to a run of another's trigrams. The run's end moves right, and its start
 /// follows whenever that raises the similarity. The search is greedy, as PostgreSQL's is, and gives the same values.
 final class WordSimilarity {
+    /// The work can grow with the square of the text's length, and cannot be cancelled.
+    private static final long MAX_STEPS = 1_000_000_000;
+
     private final Trigrams text;
     private final boolean wholeWords;
     private final int soughtCount;
@@ -20,6 +25,7 @@ final class WordSimilarity {
     private int start;
     private int distinct;
     private int shared;
+    private long steps;
 
     private WordSimilarity(String sought, String within, boolean wholeWords) {
         this.wholeWords = wholeWords;
@@ -64,6 +70,13 @@ final class WordSimilarity {
 
     /// Returns the similarity of the run that it leaves.
     private float moveStart(int end) {
+        steps += end - start;
+        if (steps > MAX_STEPS) {
+            throw SqlError.of(
+                            SqlState.PROGRAM_LIMIT_EXCEEDED,
+                            "word similarity takes too much work on one text")
+                    .detail("The limit is %d steps.", MAX_STEPS);
+        }
         float best = similarity(shared, distinct);
         int oldStart = start;
         int sharedLeft = shared;
