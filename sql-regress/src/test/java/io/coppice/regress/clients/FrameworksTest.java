@@ -70,7 +70,7 @@ class FrameworksTest {
         run(PYTHON, manage, "migrate");
         assertDistributed("shop_customer / shop_purchase");
         assertThat(run(PYTHON, manage, "test", "shop", "--noinput", "--parallel", "2"))
-                .contains("Ran 8 tests");
+                .contains("Ran 9 tests");
         run(PYTHON, manage, "migrate", "shop", "zero");
         assertDistributed("");
     }
