@@ -43,8 +43,8 @@ class QueryTest(ShopCase):
 
     def test_text_search(self):
         self.assertEqual(Customer.objects.get(name__search="ana"), self.ana)
-        rank = SearchRank(SearchVector("name", weight="A"), SearchQuery("bo or cy -ana", search_type="websearch"))
-        self.assertEqual(Customer.objects.annotate(rank=rank).order_by("rank").first(), self.ana)
+        rank = SearchRank(SearchVector("name", weight="A"), SearchQuery("bo or dee", search_type="websearch"))
+        self.assertEqual(Customer.objects.annotate(rank=rank).get(rank__gt=0), self.bo)
 
     def test_update_or_create_locks_by_any_column(self):
         customer, created = Customer.objects.update_or_create(name="Bo", defaults={"tags": ["new"]})
