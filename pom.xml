@@ -306,6 +306,11 @@
         <version>2.0.0.1</version>
       </dependency>
       <dependency>
+        <groupId>io.trino.tpcds</groupId>
+        <artifactId>tpcds</artifactId>
+        <version>1.7</version>
+      </dependency>
+      <dependency>
         <groupId>io.trino.tpch</groupId>
         <artifactId>tpch</artifactId>
         <version>1.4</version>

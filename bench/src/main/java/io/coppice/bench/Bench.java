@@ -14,6 +14,8 @@ import picocli.CommandLine.Command;
         subcommands = {
             Targets.class,
             Tpch.class,
+            Tpcds.class,
+            WebAnalytics.class,
             Events.class,
             SteadyUpdates.class,
             BulkUpdate.class,

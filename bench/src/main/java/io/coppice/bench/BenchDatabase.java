@@ -64,7 +64,7 @@ record BenchDatabase(Kind kind, Connection connection) implements AutoCloseable 
         }
     }
 
-    /// Loads a file of values separated by `|`.
+    /// Loads a file of values separated by `|`, with `\N` for null.
     void load(String table, Path file) throws SQLException, IOException {
         if (kind == Kind.DUCKDB) {
             execute(
@@ -72,7 +72,7 @@ record BenchDatabase(Kind kind, Connection connection) implements AutoCloseable 
                             + table
                             + " FROM '"
                             + file.toString().replace("'", "''")
-                            + "' (DELIMITER '|', HEADER false)");
+                            + "' (DELIMITER '|', HEADER false, QUOTE '', NULL '\\N')");
             return;
         }
         try (InputStream data = Files.newInputStream(file)) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.cli.embedded.ScratchFolder;
 import io.coppice.consensus.Durable;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -22,8 +23,21 @@ import picocli.CommandLine.Option;
 /// A benchmark that loads the same data into each contender, then times the same queries on each in turn.
 abstract class Benchmark implements Callable<Integer> {
     /// @param sql its text for each run
+    /// @param duckSql the same as DuckDB spells it
     /// @param orderColumn see [Answer#difference]
-    record Query(String name, IntFunction<String> sql, OptionalInt orderColumn) {}
+    record Query(
+            String name,
+            IntFunction<String> sql,
+            IntFunction<String> duckSql,
+            OptionalInt orderColumn) {
+        Query(String name, IntFunction<String> sql, OptionalInt orderColumn) {
+            this(name, sql, sql, orderColumn);
+        }
+
+        String text(BenchDatabase.Kind kind, int run) {
+            return (kind == BenchDatabase.Kind.DUCKDB ? duckSql : sql).apply(run);
+        }
+    }
 
     @Option(
             names = "--data",
@@ -111,6 +125,9 @@ abstract class Benchmark implements Callable<Integer> {
             for (BenchDatabase database : databases) {
                 loadOnce(database, folder());
             }
+            if (server != null) {
+                print("Coppice takes %.2f of DuckDB's space%n", spaceRatio());
+            }
             return benchmark(databases, warmups, runs);
         }
     }
@@ -119,6 +136,21 @@ abstract class Benchmark implements Callable<Integer> {
     Results alone(Server server, int untimed, int timed) throws IOException, SQLException {
         try (BenchDatabase coppice = server.connect()) {
             return benchmark(List.of(coppice), untimed, timed);
+        }
+    }
+
+    /// Loads and times a new cluster of six processes.
+    Results onCluster() throws IOException, SQLException {
+        try (ScratchFolder scratch = ScratchFolder.create();
+                NodeServers cluster = new NodeServers(scratch.path(), 3);
+                BenchDatabase coppice =
+                        BenchDatabase.connect(BenchDatabase.Kind.COPPICE, cluster.url());
+                BenchDatabase duck =
+                        BenchDatabase.connect(
+                                BenchDatabase.Kind.DUCKDB, "jdbc:duckdb:" + duckFile())) {
+            load(coppice, folder());
+            coppice.settle();
+            return benchmark(List.of(coppice, duck), 2 * warmups, runs);
         }
     }
 
@@ -143,6 +175,14 @@ abstract class Benchmark implements Callable<Integer> {
 
     double loadSeconds(BenchDatabase.Kind kind) {
         return loadSeconds.getOrDefault(kind, Double.NaN);
+    }
+
+    double spaceRatio() throws IOException {
+        return (double) Folders.bytesIn(coppiceFolder()) / Files.size(duckFile());
+    }
+
+    static String scaleText(double scale) {
+        return BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
     }
 
     Path coppiceFolder() {

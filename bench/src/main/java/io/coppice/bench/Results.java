@@ -10,8 +10,9 @@ import java.util.stream.DoubleStream;
 record Results(
         String title, List<BenchDatabase.Kind> databases, List<Row> rows, List<String> failures) {
     /// @param millis the median of each contender
+    /// @param firstMillis the first timed run of each
     /// @param chunks how many Coppice read, of how many
-    record Row(String query, double[] millis, String chunks) {
+    record Row(String query, double[] millis, double[] firstMillis, String chunks) {
         double ratio() {
             return millis[0] / millis[1];
         }
@@ -27,7 +28,16 @@ record Results(
                                         .mapToDouble(row -> Math.log(row.millis[i]))
                                         .average()
                                         .orElse(Double.NaN)));
-        return new Row("geometric mean", means, "");
+        return new Row("geometric mean", means, means, "");
+    }
+
+    /// The geometric mean of the ratios in the first timed round.
+    double firstRatio() {
+        return Math.exp(
+                rows.stream()
+                        .mapToDouble(row -> Math.log(row.firstMillis[0] / row.firstMillis[1]))
+                        .average()
+                        .orElse(Double.NaN));
     }
 
     double meanMillis() {

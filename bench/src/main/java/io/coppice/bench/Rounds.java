@@ -39,7 +39,10 @@ record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int 
                 Benchmark.print("%s", explains ? queries.get(i).name() + "\n" + plan + "\n\n" : "");
                 rows.add(
                         new Results.Row(
-                                queries.get(i).name(), medians(millis[i]), chunksRead(plan)));
+                                queries.get(i).name(),
+                                medians(millis[i]),
+                                firstTimed(millis[i]),
+                                chunksRead(plan)));
             }
         }
         return new Results(
@@ -50,9 +53,9 @@ record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int 
     }
 
     private void time(Benchmark.Query query, int round, double[][] millis) throws SQLException {
-        String sql = query.sql().apply(round);
         List<Answer> answers = new ArrayList<>();
         for (int i = 0; i < databases.size(); i++) {
+            String sql = query.text(databases.get(i).kind(), round);
             long start = System.nanoTime();
             answers.add(databases.get(i).query(sql));
             millis[i][round] = (System.nanoTime() - start) / 1e6;
@@ -74,6 +77,10 @@ record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int 
         return Stream.of(millis)
                 .mapToDouble(times -> Quantiles.of(DoubleStream.of(times).skip(warmups)).median())
                 .toArray();
+    }
+
+    private double[] firstTimed(double[][] millis) {
+        return Stream.of(millis).mapToDouble(times -> times[warmups]).toArray();
     }
 
     private static String chunksRead(String plan) {

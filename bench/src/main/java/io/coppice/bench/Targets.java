@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "targets",
         description =
-                "Measures every speed target, in about twenty minutes. Needs pgbench and taskset.")
+                "Measures every speed target, in about half an hour. Needs pgbench and taskset.")
 final class Targets implements Callable<Integer> {
     /// The JVM compiles for about this long under a new kind of load.
     private static final int WARM_UP_SECONDS = 45;
@@ -50,6 +50,12 @@ final class Targets implements Callable<Integer> {
             description = "Draws each query's ratio, as SVG.")
     @Nullable Path chart;
 
+    @Option(
+            names = "--tpcds-texts",
+            paramLabel = "DIR",
+            description = "Adds TPC-DS, with the queries in this folder.")
+    @Nullable Path tpcdsTexts;
+
     private final List<String> table = new ArrayList<>();
     private final List<Results> benchmarks = new ArrayList<>();
 
@@ -57,9 +63,20 @@ final class Targets implements Callable<Integer> {
     public Integer call() throws IOException, SQLException {
         Tpch small = new Tpch(1, data);
         small.forget();
-        Results warm = analytics(small);
-        loading(small);
-        Results large = analytics(new Tpch(10, data));
+        Results warm = tpch(small);
+        atMost("TPC-H SF1, fourth run after loading", "DuckDB", warm.firstRatio(), 0.65);
+        loading(small, 1.5, 1.25);
+        Results cluster = small.onCluster();
+        atMost(
+                "TPC-H SF1 on six processes",
+                "one server",
+                cluster.meanMillis() / warm.meanMillis(),
+                1.5);
+        web();
+        if (tpcdsTexts != null) {
+            mean(new Tpcds(tpcdsTexts, data), 0.6);
+        }
+        Results large = tpch(new Tpch(10, data));
         atMost("TPC-H SF10 against SF1", "ourselves", large.meanMillis() / warm.meanMillis(), 11);
         restartAndOneCore(small);
         pruning();
@@ -70,35 +87,58 @@ final class Targets implements Callable<Integer> {
         if (chart != null) {
             Files.writeString(chart, Chart.of(benchmarks));
         }
-        return benchmarks.stream().allMatch(benchmark -> benchmark.failures().isEmpty()) ? 0 : 1;
+        boolean agreed = benchmarks.stream().allMatch(benchmark -> benchmark.failures().isEmpty());
+        return agreed && cluster.failures().isEmpty() ? 0 : 1;
     }
 
-    private Results analytics(Tpch tpch) throws IOException, SQLException {
-        Results results = tpch.againstPeers();
-        benchmarks.add(results);
-        Results.Row worst =
-                Collections.max(results.rows(), Comparator.comparingDouble(Results.Row::ratio));
-        atMost(results.title() + ", geometric mean", "DuckDB", results.geometricMean().ratio(), 1);
-        atMost(
-                results.title() + ", worst query (Q" + worst.query() + ")",
-                "DuckDB",
-                worst.ratio(),
-                2.5);
+    private Results tpch(Tpch tpch) throws IOException, SQLException {
+        Results results = mean(tpch, 0.5);
+        worst(results, "query", _ -> true, 2.5);
         return results;
     }
 
-    private void loading(Tpch tpch) throws IOException {
+    private void web() throws IOException, SQLException {
+        WebAnalytics web = new WebAnalytics(data);
+        web.forget();
+        Results results = mean(web, 0.6);
+        Predicate<Results.Row> divides = row -> row.query().startsWith(WebAnalytics.DIVISION);
+        worst(results, "query", divides.negate(), 1.5);
+        worst(results, "decimal division", divides, 4);
+        loading(web, 1.3, 1);
+    }
+
+    private Results mean(Benchmark benchmark, double target) throws IOException, SQLException {
+        Results results = benchmark.againstPeers();
+        benchmarks.add(results);
         atMost(
-                "COPY of TPC-H SF1, time",
+                results.title() + ", geometric mean",
                 "DuckDB",
-                tpch.loadSeconds(BenchDatabase.Kind.COPPICE)
-                        / tpch.loadSeconds(BenchDatabase.Kind.DUCKDB),
-                1.5);
-        atMost(
-                "COPY of TPC-H SF1, space",
-                "DuckDB",
-                (double) Folders.bytesIn(tpch.coppiceFolder()) / Files.size(tpch.duckFile()),
-                1.25);
+                results.geometricMean().ratio(),
+                target);
+        return results;
+    }
+
+    private void worst(Results results, String kind, Predicate<Results.Row> among, double target) {
+        results.rows().stream()
+                .filter(among)
+                .max(Comparator.comparingDouble(Results.Row::ratio))
+                .ifPresent(
+                        row ->
+                                atMost(
+                                        format(
+                                                "%s, worst %s (%s)",
+                                                results.title(), kind, row.query()),
+                                        "DuckDB",
+                                        row.ratio(),
+                                        target));
+    }
+
+    private void loading(Benchmark benchmark, double time, double space) throws IOException {
+        double ratio =
+                benchmark.loadSeconds(BenchDatabase.Kind.COPPICE)
+                        / benchmark.loadSeconds(BenchDatabase.Kind.DUCKDB);
+        atMost(benchmark.title() + ", time of COPY", "DuckDB", ratio, time);
+        atMost(benchmark.title() + ", space", "DuckDB", benchmark.spaceRatio(), space);
     }
 
     /// The warm time is taken anew, since a shared machine's speed drifts within minutes.

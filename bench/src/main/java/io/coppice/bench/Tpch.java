@@ -9,7 +9,6 @@ import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -108,16 +107,12 @@ final class Tpch extends Benchmark {
 
     @Override
     String title() {
-        return "TPC-H SF" + scaleText();
+        return "TPC-H SF" + scaleText(scale);
     }
 
     @Override
     String dataName() {
-        return "tpch-" + scaleText();
-    }
-
-    private String scaleText() {
-        return BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
+        return "tpch-" + scaleText(scale);
     }
 
     @Override
