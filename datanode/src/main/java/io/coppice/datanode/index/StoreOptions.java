@@ -32,8 +32,11 @@ final class StoreOptions {
     private static final long MEMORY_BYTES =
             Math.max(32 << 20, Runtime.getRuntime().maxMemory() / 4);
 
-    /// Of the cache, for filters and index blocks, which a stream of random lookups would otherwise push out.
+    /// Of the cache, for the tops of filters and indexes, which long scans would otherwise push out.
     private static final double PROTECTED_SHARE = 0.6;
+
+    /// A part of a filter or of a file's index is used where it is mapped, and checked at each use.
+    private static final long PARTITION_BYTES = 1 << 10;
 
     private static final long FILE_BYTES = 32 << 20;
     private static final long MAX_SKIPPED_ENTRIES = 64;
@@ -52,7 +55,10 @@ final class StoreOptions {
     final EnvOptions environment = new EnvOptions();
     final IngestExternalFileOptions ingestion = new IngestExternalFileOptions().setMoveFiles(true);
     final FlushOptions flush = new FlushOptions().setWaitForFlush(true);
-    final ReadOptions singleKey = new ReadOptions().setPrefixSameAsStart(true);
+
+    /// A large index seldom needs one key's block again, and the keys that recur are in the heap.
+    final ReadOptions singleKey = new ReadOptions().setPrefixSameAsStart(true).setFillCache(false);
+
     final ReadOptions shortKeyRead =
             new ReadOptions(singleKey).setMaxSkippableInternalKeys(MAX_SKIPPED_ENTRIES);
     final ReadOptions shortRangeRead =
@@ -100,6 +106,10 @@ final class StoreOptions {
                 .setWriteBufferManager(new WriteBufferManager(MEMORY_BYTES / 4, cache))
                 .setMaxBackgroundJobs(Math.max(2, Runtime.getRuntime().availableProcessors() / 2))
                 .setMaxOpenFiles(512)
+                // As with segments: no system call for a block, and a cold file is read in large
+                // steps.
+                .setAllowMmapReads(true)
+                .setAdviseRandomOnOpen(false)
                 .setMaxFileOpeningThreads(2)
                 .setAllowFAllocate(false)
                 .setMaxManifestFileSize(8 << 20)
@@ -115,7 +125,9 @@ final class StoreOptions {
                         .setFilterPolicy(new BloomFilter(10))
                         .setWholeKeyFiltering(false)
                         .setIndexType(IndexType.kTwoLevelIndexSearch)
-                        .setPartitionFilters(true);
+                        .setPartitionFilters(true)
+                        .setMetadataBlockSize(PARTITION_BYTES)
+                        .setEnableIndexCompression(false);
         ColumnFamilyOptions options =
                 tableOptions(filtered)
                         .useCappedPrefixExtractor(Keyspace.FILTERED_BYTES)
