@@ -56,10 +56,11 @@ record Compilation(Binder.Bound bound, PlannedStatement planned, Estimator estim
         Estimator estimator =
                 Estimator.install(
                         bound.program().root().getCluster(), context.statistics(), values);
-        LogicalPlan optimized = Optimizer.optimize(bound.program(), parameterCount, estimator);
-        Distributor distributor =
-                new Distributor(
-                        context.catalog(), estimator, PlanOptions.of(context.environment()));
+        PlanOptions options = PlanOptions.of(context.environment());
+        LogicalPlan optimized =
+                Optimizer.optimize(
+                        bound.program(), parameterCount, estimator, options.projections());
+        Distributor distributor = new Distributor(context.catalog(), estimator, options);
         DistributedPlan plan = distributor.distribute(optimized, parameterCount);
         return new Compilation(
                 bound, new PlannedStatement(plan, bound.description(), List.of()), estimator);

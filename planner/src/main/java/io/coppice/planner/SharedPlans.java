@@ -31,7 +31,7 @@ final class SharedPlans {
 
     /// What binding has found for a pattern. There are no `parameters` if it cannot have a plan.
     private record Signature(List<Reading> parameters, IndexedConstants indexed) {
-        static final Signature NONE = new Signature(List.of(), new IndexedConstants(List.of()));
+        static final Signature NONE = new Signature(List.of(), IndexedConstants.NONE);
     }
 
     private record Shaped(Plannable statement, @Nullable StatementShape shape) {}

@@ -7,6 +7,7 @@ import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.IndexLookup;
+import io.coppice.engine.plan.PartialAggregate;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Site;
 import io.coppice.engine.plan.StoredColumn;
@@ -85,6 +86,10 @@ final class PlanOutline {
                     "Filter " + show(filter.condition(), names(filter.input()));
             case PlanNode.Aggregate aggregate ->
                     "Aggregate " + aggregate.stage() + " " + names(aggregate);
+            case PlanNode.Rollup rollup ->
+                    "Rollup "
+                            + names(rollup)
+                            + (rollup.read() == null ? "" : " from " + rollup.read().name());
             case PlanNode.Limit limit -> "Limit " + show(limit.count(), List.of());
             case PlanNode.Write write -> write.action().getClass().getSimpleName();
             default -> node.getClass().getSimpleName();
@@ -154,6 +159,12 @@ final class PlanOutline {
                                 Lists.map(
                                         aggregate.calls(),
                                         call -> show(call, aggregate.stage(), input)));
+                    }
+                    case PlanNode.Rollup rollup -> {
+                        List<String> input = names(rollup.input());
+                        yield Lists.concat(
+                                Lists.map(rollup.keys(), key -> show(key, input)),
+                                Lists.map(rollup.aggregates(), PartialAggregate::signature));
                     }
                     case PlanNode.Write _ -> List.of();
                     default ->

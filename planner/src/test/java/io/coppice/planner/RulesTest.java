@@ -59,7 +59,8 @@ class RulesTest {
         Optimizer.optimize(
                 bound.program(),
                 bound.description().parameterTypes().size(),
-                Estimator.install(cluster, context.statistics(), new ParameterValues(null)));
+                Estimator.install(cluster, context.statistics(), new ParameterValues(null)),
+                true);
         return fired;
     }
 

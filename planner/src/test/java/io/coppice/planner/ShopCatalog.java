@@ -20,6 +20,7 @@ import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.ShardHash;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ProjectionAggregates;
 import io.coppice.planner.bind.SystemRelations;
 import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Plannable;
@@ -42,6 +43,7 @@ import java.util.Map;
 /// | `customer(id, region, name)` | 100,000 | `id` | unique `id` |
 /// | `product(id, kind)` | 20,000 | reference | unique `id` |
 /// | `memo(id, body)` | 100 | not | |
+/// | `visit(product, at, millis)` | 9,000,000 | `product` | projection of `sum(millis)` by `product` and hour |
 ///
 /// `open_memo` is a security barrier view of `memo`.
 final class ShopCatalog {
@@ -114,7 +116,44 @@ final class ShopCatalog {
                         "index predicates",
                         context());
         index("orders", "open_orders", Index.Uniqueness.NONE, open, 1);
+        table(
+                "visit",
+                9_000_000,
+                byFirstColumn,
+                number("product", 200),
+                new Spec("at", SqlType.TIMESTAMP, 1000),
+                number("millis", 400));
+        projection("visit", "hourly", "sum(millis)", "product", "date_trunc('hour', at)");
         barrier("open_memo", tables.get("memo"), "SELECT * FROM memo WHERE body <> 'secret'");
+    }
+
+    private void projection(String tableName, String name, String aggregate, String... keys) {
+        Table table = tables.get(tableName);
+        Index index =
+                new Index(
+                                table.oid() * 10,
+                                table.oid(),
+                                name,
+                                Index.Kind.PROJECTION,
+                                Lists.map(
+                                        List.of(keys),
+                                        key ->
+                                                new Index.Key(
+                                                        define(key, table, "projection keys"),
+                                                        false,
+                                                        false)),
+                                List.of(),
+                                Index.Uniqueness.NONE,
+                                null,
+                                Map.of(),
+                                null)
+                        .withAggregates(
+                                List.of(define(aggregate, table, ProjectionAggregates.CLAUSE)));
+        tables.put(tableName, table.edited(draft -> draft.indexes.add(index)));
+    }
+
+    private StoredExpression define(String sql, Table table, String clause) {
+        return DefinitionWriter.define(Parser.expression(sql), table, null, clause, context());
     }
 
     private void barrier(String name, Table shape, String sql) {

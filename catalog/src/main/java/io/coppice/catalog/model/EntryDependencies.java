@@ -176,6 +176,7 @@ final class EntryDependencies {
                 .flatMap(part -> Stream.ofNullable(part.extension()))
                 .forEach(extension -> normal(self, ObjectAddress.of(extension)));
         uses(self, index.predicate());
+        index.aggregates().forEach(aggregate -> uses(self, aggregate));
     }
 
     /// A part of a table goes with any of these columns, or if it reads none, with the table.

@@ -2,12 +2,16 @@ package io.coppice.catalog.model;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.inverted.Tokenizer;
+import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PartialAggregate;
 import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.RangeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
@@ -18,16 +22,17 @@ import org.jspecify.annotations.Nullable;
 
 /// A structure that each shard keeps beside its rows to find them faster.
 ///
-/// @param keys an index's keys, a bloom filter's columns, or a projection's sort order
+/// @param keys an index's keys, a bloom filter's columns, a projection's sort order, or what it groups by
 /// @param columns the ids of a projection's columns, or of those in INCLUDE
 /// @param predicate of a partial index
 /// @param options as WITH gave them, checked
 /// @param parent on a partition, the index of the partitioned table that this one implements
 /// @param incomplete on a partitioned table, whether some partition has yet to be given its part
 /// @param deferral that of the key which it keeps
+/// @param aggregates those of an aggregate projection. Each is bound to a [PartialAggregate#pack]
 @Stored(
         fields =
-                "oid table name kind keys columns uniqueness predicate options parent incomplete deferral")
+                "oid table name kind keys columns uniqueness predicate options parent incomplete deferral aggregates")
 public record Index(
         long oid,
         long table,
@@ -40,10 +45,12 @@ public record Index(
         Map<String, String> options,
         @Nullable Long parent,
         boolean incomplete,
-        Deferral deferral)
+        Deferral deferral,
+        List<StoredExpression> aggregates)
         implements Relation {
     public Index {
         deferral = Objects.requireNonNullElse(deferral, Deferral.NOT_DEFERRABLE);
+        aggregates = Objects.requireNonNullElse(aggregates, List.of());
     }
 
     public Index(
@@ -69,7 +76,8 @@ public record Index(
                 options,
                 parent,
                 false,
-                Deferral.NOT_DEFERRABLE);
+                Deferral.NOT_DEFERRABLE,
+                List.of());
     }
 
     /// The access method as it was written. A BRIN index stores nothing, since every chunk has its bounds anyway.
@@ -164,6 +172,25 @@ public record Index(
         return keys.getFirst().exclusion() != null;
     }
 
+    public boolean isAggregateProjection() {
+        return !aggregates.isEmpty();
+    }
+
+    /// The states that an aggregate projection keeps, in the order of its files. Some may be equal. Rows
+    /// are always counted, and so are the values of each sum, which gives their average.
+    public List<PartialAggregate> partials() {
+        List<PartialAggregate> all = new ArrayList<>(List.of(PartialAggregate.COUNT_ROWS));
+        for (StoredExpression aggregate : aggregates) {
+            for (PartialAggregate each : PartialAggregate.unpack(aggregate.bound())) {
+                all.add(each);
+                if (each.signature().equals(AggregateCall.SUM)) {
+                    all.add(PartialAggregate.count(each.arguments(), each.filter()));
+                }
+            }
+        }
+        return all;
+    }
+
     /// Whether it is stored as keys in order.
     public boolean isBtree() {
         return (kind == Kind.BTREE || kind == Kind.HASH) && !isExclusion();
@@ -207,6 +234,7 @@ public record Index(
         BitSet read = predicate == null ? new BitSet() : predicate.bound().columns();
         keys.forEach(key -> read.or(key.expression().bound().columns()));
         columns.forEach(read::set);
+        aggregates.forEach(aggregate -> read.or(aggregate.bound().columns()));
         return read.stream().boxed().toList();
     }
 
@@ -223,7 +251,8 @@ public record Index(
                 options,
                 parent,
                 incomplete,
-                deferral);
+                deferral,
+                aggregates);
     }
 
     public Index withParent(@Nullable Long other) {
@@ -239,7 +268,8 @@ public record Index(
                 options,
                 other,
                 incomplete,
-                deferral);
+                deferral,
+                aggregates);
     }
 
     public Index withIncomplete(boolean other) {
@@ -255,7 +285,8 @@ public record Index(
                 options,
                 parent,
                 other,
-                deferral);
+                deferral,
+                aggregates);
     }
 
     public Index withDeferral(Deferral other) {
@@ -271,13 +302,32 @@ public record Index(
                 options,
                 parent,
                 incomplete,
-                other);
+                other,
+                aggregates);
     }
 
     public Index withExpressions(UnaryOperator<StoredExpression> change) {
         return with(
-                keys.stream().map(key -> changed(key, change)).toList(),
-                predicate == null ? null : change.apply(predicate));
+                        keys.stream().map(key -> changed(key, change)).toList(),
+                        predicate == null ? null : change.apply(predicate))
+                .withAggregates(Lists.map(aggregates, change));
+    }
+
+    public Index withAggregates(List<StoredExpression> others) {
+        return new Index(
+                oid,
+                table,
+                name,
+                kind,
+                keys,
+                columns,
+                uniqueness,
+                predicate,
+                options,
+                parent,
+                incomplete,
+                deferral,
+                others);
     }
 
     public Index withKeys(List<Key> others) {
@@ -297,7 +347,8 @@ public record Index(
                 options,
                 parent,
                 incomplete,
-                deferral);
+                deferral,
+                aggregates);
     }
 
     private static Key changed(Key key, UnaryOperator<StoredExpression> change) {

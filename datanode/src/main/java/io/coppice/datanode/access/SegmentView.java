@@ -1,5 +1,6 @@
 package io.coppice.datanode.access;
 
+import io.coppice.datanode.segment.Partials;
 import io.coppice.datanode.segment.Segment;
 import org.jspecify.annotations.Nullable;
 
@@ -17,4 +18,7 @@ public interface SegmentView extends Postings {
     /// The same visible rows in a projection's order, with its columns and `ROW_ID`; or null while
     /// this segment's part of it is not built.
     @Nullable SegmentView projection(long index);
+
+    /// The groups of an aggregate projection, hidden rows included; or null while they are not built.
+    @Nullable Partials partials(long index);
 }

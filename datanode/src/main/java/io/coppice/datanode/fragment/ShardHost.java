@@ -2,6 +2,7 @@ package io.coppice.datanode.fragment;
 
 import io.coppice.datanode.access.ShardWriter;
 import io.coppice.datanode.access.Storage;
+import io.coppice.datanode.scan.RollupScan;
 import io.coppice.datanode.scan.ShardScan;
 import io.coppice.engine.exec.RowConsumer;
 import io.coppice.engine.exec.RowOperators;
@@ -18,6 +19,7 @@ record ShardHost(Storage storage, Storage.Site site) implements TaskHost {
     public boolean produce(PlanNode node, RowConsumer demand, Task task) {
         return switch (node) {
             case PlanNode.Scan scan -> ShardScan.produce(scan, storage, site, demand, task);
+            case PlanNode.Rollup rollup -> RollupScan.produce(rollup, storage, site, demand, task);
             case PlanNode.Write write -> write(write, demand.sink(0), task);
             case PlanNode.SkipLocked skip ->
                     RowOperators.choose(

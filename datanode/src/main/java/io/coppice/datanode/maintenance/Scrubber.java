@@ -57,7 +57,9 @@ public final class Scrubber implements AutoCloseable {
             try (RowSet rows = shard.rows().tryAcquire()) {
                 for (Run run : rows == null || closed ? List.<Run>of() : rows.runs()) {
                     try {
-                        run.file().verify();
+                        if (!run.file().verify()) {
+                            shard.setUntidy(true);
+                        }
                     } catch (SqlError e) {
                         messages.add(
                                 e.getMessage()

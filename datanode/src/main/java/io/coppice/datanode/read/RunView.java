@@ -9,6 +9,7 @@ import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.TableLayout;
 import io.coppice.datanode.segment.ColumnReader;
+import io.coppice.datanode.segment.Partials;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.segment.Selection;
 import io.coppice.engine.inverted.TokenQuery;
@@ -102,6 +103,11 @@ record RunView(Run run, SnapshotView.Layer layer, TableLayout layout, Runnable s
                 sorted, hiddenInSource, Arrays.stream(hiddenInSource).allMatch(Objects::isNull));
     }
 
+    @Override
+    public @Nullable Partials partials(long index) {
+        return run.file().projections().findPartials(index);
+    }
+
     /// A projection hides a row when the segment that it was made from does.
     private static final class ProjectionView implements SegmentView {
         private final Segment segment;
@@ -151,6 +157,11 @@ record RunView(Run run, SnapshotView.Layer layer, TableLayout layout, Runnable s
 
         @Override
         public @Nullable SegmentView projection(long index) {
+            return null;
+        }
+
+        @Override
+        public @Nullable Partials partials(long index) {
             return null;
         }
     }

@@ -1,8 +1,10 @@
 package io.coppice.datanode.rows;
 
 import io.coppice.catalog.model.Index;
+import io.coppice.datanode.segment.Partials;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -15,15 +17,22 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// The projections of one segment. Any thread may call it.
 ///
 /// Each replica builds its own, and again if they are lost, so they are never logged.
 public final class ProjectionFiles {
+    private static final Logger LOG = LoggerFactory.getLogger(ProjectionFiles.class);
+
     private final SegmentFolder folder;
     private final long name;
     private final Segment segment;
     private final Map<Long, Segment> projections = new ConcurrentHashMap<>(0);
+
+    /// Those of the projections that are aggregates.
+    private final Map<Long, Partials> partials = new ConcurrentHashMap<>(0);
 
     ProjectionFiles(SegmentFolder folder, long name, Segment segment) {
         this.folder = folder;
@@ -36,6 +45,11 @@ public final class ProjectionFiles {
         return projections.get(oid);
     }
 
+    /// The same for an aggregate projection.
+    public @Nullable Partials findPartials(long oid) {
+        return partials.get(oid);
+    }
+
     /// Builds those that a table has and this segment lacks.
     public void complete(TableLayout layout) {
         for (Index projection : layout.table().indexes(Index.Kind.PROJECTION)) {
@@ -44,14 +58,35 @@ public final class ProjectionFiles {
     }
 
     private Segment openOrBuild(TableLayout layout, Index index) {
-        try {
-            if (!Files.exists(path(index.oid()))) {
-                build(layout, index);
+        if (Files.exists(path(index.oid()))) {
+            try {
+                return open(index);
+            } catch (SqlError e) {
+                if (e.state() != SqlState.DATA_CORRUPTED) {
+                    throw e;
+                }
+                LOG.warn("Projection {} is built again: {}", index.name(), e.getMessage());
             }
+        }
+        try {
+            build(layout, index);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return Segment.open(path(index.oid()));
+        return open(index);
+    }
+
+    private Segment open(Index index) {
+        Segment file = Segment.open(path(index.oid()));
+        try {
+            if (index.isAggregateProjection()) {
+                partials.put(index.oid(), Partials.of(file));
+            }
+            return file;
+        } catch (RuntimeException e) {
+            file.release();
+            throw e;
+        }
     }
 
     /// A file gets its name when it is whole, and one that fails gives its space back.
@@ -60,28 +95,47 @@ public final class ProjectionFiles {
         Path path = path(index.oid());
         Path draft = path.resolveSibling(path.getFileName() + ".draft");
         try {
-            new ProjectionWriter(layout, index).write(segment, draft, folder.disk());
+            if (index.isAggregateProjection()) {
+                new PartialsWriter(layout, index, segment).write(draft, folder.disk());
+            } else {
+                new ProjectionWriter(layout, index).write(segment, draft, folder.disk());
+            }
             Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
-    /// @throws SqlError XX001 if a projection is damaged
-    void verify() {
-        for (Segment projection : projections.values()) {
+    /// Partials that are damaged are set aside, for [#complete] to build again.
+    ///
+    /// @return false if any were
+    /// @throws SqlError XX001 if a sorted projection is damaged
+    boolean verify() {
+        boolean sound = true;
+        for (Map.Entry<Long, Segment> entry : Map.copyOf(projections).entrySet()) {
+            Segment projection = entry.getValue();
             if (projection.retain()) {
                 try {
                     projection.verify();
+                } catch (SqlError e) {
+                    if (partials.remove(entry.getKey()) == null) {
+                        throw e;
+                    }
+                    if (projections.remove(entry.getKey(), projection)) {
+                        projection.release();
+                    }
+                    sound = false;
                 } finally {
                     projection.release();
                 }
             }
         }
+        return sound;
     }
 
     /// Deletes a projection that no statement can be using.
     public void drop(long oid) {
+        partials.remove(oid);
         Optional.ofNullable(projections.remove(oid)).ifPresent(Segment::release);
         try {
             Files.deleteIfExists(path(oid));
@@ -94,6 +148,7 @@ public final class ProjectionFiles {
     void close() {
         projections.values().forEach(Segment::release);
         projections.clear();
+        partials.clear();
     }
 
     /// The bytes of those that are built, by oid.

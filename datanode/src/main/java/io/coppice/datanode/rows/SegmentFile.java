@@ -106,10 +106,11 @@ public final class SegmentFile {
         return projections;
     }
 
-    /// @throws SqlError XX001 if the segment or one of its projections is damaged
-    public void verify() {
+    /// @return false if some of its partial aggregates are to be built again
+    /// @throws SqlError XX001 if the segment or one of its sorted projections is damaged
+    public boolean verify() {
         segment.verify();
-        projections.verify();
+        return projections.verify();
     }
 
     /// The segment's own file, and those of the projections whose oids are wanted.

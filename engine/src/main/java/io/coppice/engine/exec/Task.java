@@ -239,6 +239,7 @@ public final class Task {
     private boolean dispatch(PlanNode node, RowConsumer consumer) {
         return switch (node) {
             case PlanNode.Scan _,
+                    PlanNode.Rollup _,
                     PlanNode.Write _,
                     PlanNode.SkipLocked _,
                     PlanNode.LockInTurn _,

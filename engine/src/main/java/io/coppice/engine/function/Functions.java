@@ -4,6 +4,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PartialAggregate;
 import io.coppice.engine.types.DomainType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
@@ -91,6 +92,10 @@ public final class Functions {
     }
 
     public static AggregateDefinition aggregateBySignature(String signature) {
+        if (signature.startsWith(PartialAggregate.OVER_STATES)) {
+            return aggregateBySignature(signature.substring(PartialAggregate.OVER_STATES.length()))
+                    .overStates();
+        }
         return Optional.ofNullable(ALL.aggregates.get(signature))
                 .orElseThrow(() -> undefined(signature));
     }

@@ -71,6 +71,26 @@ public sealed interface PlanNode {
         }
     }
 
+    /// Gives the keys, then the states of the aggregates, for the rows of a scan. A group may come more than once.
+    /// It takes them from an aggregate projection where it can, and computes the rest.
+    ///
+    /// @param input its outputs are all its columns
+    /// @param read null if the scan's rows are all to be read
+    record Rollup(
+            Scan input,
+            List<Expr> keys,
+            List<PartialAggregate> aggregates,
+            @Nullable ProjectionRead read)
+            implements Unary {
+        @Override
+        public List<SqlType> types() {
+            return Stream.concat(
+                            keys.stream().map(Expr::type),
+                            aggregates.stream().map(PartialAggregate::stateType))
+                    .toList();
+        }
+    }
+
     /// Rows of expressions that read no column.
     record ValueRows(List<List<Expr>> rows, List<SqlType> types) implements PlanNode {}
 

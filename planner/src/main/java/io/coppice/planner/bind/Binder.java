@@ -331,7 +331,10 @@ public final class Binder {
             @Nullable SqlType target,
             String clause) {
         Scope scope = table == null ? Scope.EMPTY : scopeOf(table);
-        RexNode value = new ExpressionBinder(binding, scope, Clause.of(clause)).bind(expression);
+        boolean aggregates = clause.equals(ProjectionAggregates.CLAUSE);
+        Clause allowed =
+                aggregates ? Clause.of(clause, Clause.Feature.AGGREGATES) : Clause.of(clause);
+        RexNode value = new ExpressionBinder(binding, scope, allowed).bind(expression);
         if (RexTrees.contains(
                 value,
                 part -> RexTrees.callKind(part) instanceof CallKind.Leaf(Expr.Parameter _))) {
@@ -348,12 +351,14 @@ public final class Binder {
         String construct =
                 clause.equals("check constraints") ? "CHECK" : clause.replaceFirst("s$", "");
         RexNode typed =
-                target == null
+                target == null || aggregates
                         ? binding.coercions.known(value)
                         : binding.coercions.require(value, target, construct);
         BindTrace trace = binding.trace();
-        return EngineExpressions.lower(
-                trace == null ? typed : inlineForTable(binding, typed, trace));
+        RexNode whole = trace == null ? typed : inlineForTable(binding, typed, trace);
+        return aggregates
+                ? ProjectionAggregates.lower(expression, whole)
+                : EngineExpressions.lower(whole);
     }
 
     private static Scope scopeOf(Table table) {

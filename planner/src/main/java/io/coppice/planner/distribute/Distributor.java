@@ -18,6 +18,7 @@ import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.RecursionRel;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.RollupRel;
 import io.coppice.planner.algebra.RowsRel;
 import io.coppice.planner.algebra.ScanRel;
 import io.coppice.planner.algebra.SessionRel;
@@ -120,6 +121,7 @@ public final class Distributor {
     private PlacedNode placeByKind(RelNode rel) {
         return switch (rel) {
             case ScanRel scan -> scans.place(scan, List.of());
+            case RollupRel rollup -> new RollupPlacer(this, catalog, rollup).place();
             case RowsRel rows -> {
                 List<List<Expr>> values = Lists.map(rows.rows, Distributor::lower);
                 yield fitFor(

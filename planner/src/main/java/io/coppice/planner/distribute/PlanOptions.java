@@ -9,7 +9,8 @@ public record PlanOptions(
         boolean multiShardLocks,
         long singleTaskRecursionBytes,
         boolean lookupJoins,
-        long lookupNanos) {
+        long lookupNanos,
+        boolean projections) {
 
     public static PlanOptions of(Environment environment) {
         return new PlanOptions(
@@ -18,7 +19,8 @@ public record PlanOptions(
                 environment.enabled("coppice.multi_shard_for_update", true),
                 number(environment, "coppice.single_task_recursion_kb", "4096") << 10,
                 environment.enabled("coppice.enable_lookup_joins", true),
-                number(environment, "coppice.lookup_cost_ns", "5000"));
+                number(environment, "coppice.lookup_cost_ns", "5000"),
+                environment.enabled("coppice.enable_projections", true));
     }
 
     private static long number(Environment environment, String setting, String initial) {

@@ -19,6 +19,7 @@ import io.coppice.planner.algebra.RecursionRel;
 import io.coppice.planner.algebra.RelProperties;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.RollupRel;
 import io.coppice.planner.algebra.RowsRel;
 import io.coppice.planner.algebra.ScanRel;
 import io.coppice.planner.algebra.SharedRel;
@@ -160,6 +161,7 @@ public final class Estimator extends RelMetadataQuery {
         return switch (rel) {
             case HepRelVertex vertex -> of(vertex.getCurrentRel());
             case ScanRel scan -> scan(scan);
+            case RollupRel rollup -> padded(of(rollup.groups()), rel);
             case RowsRel rows -> padded(new Estimate(rows.rows.size(), List.of(), true), rel);
             case SharedRel reading -> of(reading.query.body());
             case LogicalFilter filter ->

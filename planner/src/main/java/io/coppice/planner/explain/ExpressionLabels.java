@@ -10,6 +10,7 @@ import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
+import io.coppice.engine.plan.PartialAggregate;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
@@ -146,6 +147,10 @@ final class ExpressionLabels {
                         .map(output -> new Name(scan.alias(), columns.get(output).text()))
                         .toList();
             }
+            case PlanNode.Rollup(var input, var keys, var aggregates, _) ->
+                    concat(
+                            Lists.map(keys, key -> name(key, input)),
+                            aggregates.stream().map(each -> name(each, input)));
             case PlanNode.Receive receive ->
                     namesOf(requireNonNull(fragments.get(receive.fragmentId())).root());
             case PlanNode.Project(var input, var expressions) ->
@@ -206,6 +211,15 @@ final class ExpressionLabels {
                                 call.signature().replaceFirst("\\(.*", ""),
                                 call.distinct() ? "DISTINCT " : "",
                                 arguments.isEmpty() ? "*" : arguments));
+    }
+
+    private Name name(PartialAggregate aggregate, PlanNode input) {
+        List<String> arguments =
+                Lists.map(aggregate.arguments(), argument -> text(argument, namesOf(input)));
+        return new Name(
+                null,
+                aggregate.signature().replaceFirst("\\(.*", "")
+                        + (arguments.isEmpty() ? "(*)" : list(arguments)));
     }
 
     private Name name(WindowCall call, PlanNode input) {

@@ -56,7 +56,11 @@ record NodeDescriber(ExpressionLabels wording) {
                             on(ExplainNode.of("SkipLocked"), skip.lock().table(), shardIndex);
                     case PlanNode.LockInTurn _ -> ExplainNode.of("LockRows");
                     case PlanNode.AwaitWrite _ -> ExplainNode.of("Materialize");
-                    case PlanNode.Project _, PlanNode.Check _, PlanNode.Receive _ -> null;
+                    case PlanNode.Rollup _,
+                            PlanNode.Project _,
+                            PlanNode.Check _,
+                            PlanNode.Receive _ ->
+                            null;
                 });
     }
 

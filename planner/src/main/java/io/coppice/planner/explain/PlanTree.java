@@ -78,6 +78,9 @@ final class PlanTree {
         if (node instanceof PlanNode.Receive receive) {
             return received(receive, task).measured(actual);
         }
+        if (node instanceof PlanNode.Rollup rollup && rollup.read() != null) {
+            return rolledUp(rollup, rollup.read().name(), task);
+        }
         ExplainNode entry = nodes.of(node, task.shardIndex()).orElse(null);
         if (entry == null) {
             return entry(node.inputs().getFirst(), task);
@@ -97,6 +100,20 @@ final class PlanTree {
         }
         node.inputs().forEach(input -> entry.above(entry(input, task)));
         return entry.measured(actual);
+    }
+
+    /// Shown as its scan, which gives the groups.
+    private ExplainNode rolledUp(PlanNode.Rollup rollup, String projection, TaskOutline task) {
+        ExplainNode entry = nodes.of(rollup.input(), task.shardIndex()).orElseThrow();
+        if (options.verbose()) {
+            entry.with("Output", wording.namesOf(rollup).stream().map(wording::text).toList());
+        }
+        entry.with("Projection", projection);
+        NodeProfile read = task.profiles().get(rollup.input());
+        if (read != null && read.scan() != null) {
+            entry.with("Chunks", CounterLine.ofChunks(read.scan()));
+        }
+        return entry.measured(task.profiles().get(rollup));
     }
 
     private ExplainNode received(PlanNode.Receive receive, TaskOutline task) {

@@ -14,6 +14,7 @@ import io.coppice.planner.algebra.RelProperties;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.RollupRel;
 import io.coppice.planner.algebra.RowsRel;
 import io.coppice.planner.algebra.ScanRel;
 import io.coppice.planner.algebra.SharedQuery;
@@ -90,6 +91,9 @@ final class ColumnPruner {
                                     scan.alias,
                                     pick(scan.columns, needed)),
                             needed);
+            case RollupRel rollup ->
+                    new Narrowed(
+                            new RollupRel(rollup.source, pick(rollup.outputs, needed)), needed);
             case RowsRel rows when !Rels.isVolatile(rows) ->
                     new Narrowed(
                             new RowsRel(

@@ -23,6 +23,7 @@ import org.apache.calcite.rex.RexNode;
 public final class Optimizer {
     private final Estimator estimator;
     private final int parameterCount;
+    private final boolean projections;
     private final SubqueryRemover subqueries = new SubqueryRemover(this::runFirst);
     private final List<RelNode> initQueries = new ArrayList<>();
     private final Map<RelNode, RexNode> initValues = new HashMap<>();
@@ -30,14 +31,16 @@ public final class Optimizer {
     /// Each after those that it reads.
     private final SequencedSet<SharedQuery> shared = new LinkedHashSet<>();
 
-    private Optimizer(Estimator estimator, int parameterCount) {
+    private Optimizer(Estimator estimator, int parameterCount, boolean projections) {
+        this.projections = projections;
         this.estimator = estimator;
         this.parameterCount = parameterCount;
     }
 
+    /// @param projections whether aggregate projections may be used
     public static LogicalPlan optimize(
-            LogicalPlan program, int parameterCount, Estimator estimator) {
-        return new Optimizer(estimator, parameterCount).run(program);
+            LogicalPlan program, int parameterCount, Estimator estimator, boolean projections) {
+        return new Optimizer(estimator, parameterCount, projections).run(program);
     }
 
     private LogicalPlan run(LogicalPlan program) {
@@ -54,8 +57,10 @@ public final class Optimizer {
     }
 
     private RelNode flatten(RelNode rel) {
+        RelNode pushed = Phase.PUSH_FILTERS.apply(subqueries.apply(rel));
         RelNode flat =
-                Phase.SIMPLIFY_AGGREGATES.apply(Phase.PUSH_FILTERS.apply(subqueries.apply(rel)));
+                Phase.SIMPLIFY_AGGREGATES.apply(
+                        projections ? Phase.USE_PROJECTIONS.apply(pushed) : pushed);
         Rels.forEach(
                 flat,
                 node -> {

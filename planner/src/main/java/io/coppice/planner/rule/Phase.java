@@ -38,6 +38,9 @@ public enum Phase {
             new DeriveTransitiveFilters(),
             new MergeProjects()),
 
+    /// While aggregates still read as they were written, answers them from projections.
+    USE_PROJECTIONS(HepMatchOrder.BOTTOM_UP, new UseAggregateProjection()),
+
     /// Gives aggregates the forms that are cheapest to compute and to spread.
     SIMPLIFY_AGGREGATES(
             HepMatchOrder.ARBITRARY,

@@ -64,12 +64,15 @@ public sealed interface Ddl extends Statement {
             @Nullable Sourced<Expression> where)
             implements Ddl {}
 
+    /// A sorted one has `columns` and `orderBy`, and the other kind `aggregates` and `groupBy`.
     record CreateProjection(
             String name,
             QualifiedName table,
             boolean ifNotExists,
             List<Name> columns,
-            List<Name> orderBy)
+            List<Name> orderBy,
+            List<Sourced<Expression>> aggregates,
+            List<Sourced<Expression>> groupBy)
             implements Ddl {}
 
     /// The options are `as`, `increment`, `minvalue`, `maxvalue` (no value for NO ...), `start`, `restart`,

@@ -15,6 +15,7 @@ import io.coppice.sql.ast.Sourced;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /// The CREATE statements other than CREATE TABLE.
 record CreateParser(Tokens in) {
@@ -141,6 +142,20 @@ record CreateParser(Tokens in) {
         String name = in.identifier();
         in.expect("on");
         QualifiedName table = in.qualifiedName();
+        if (in.at("(") && in.peek(in.skipParentheses(0)).is("group")) {
+            Supplier<Sourced<Expression>> expression =
+                    () -> in.sourced(new ExpressionParser(in)::expression);
+            List<Sourced<Expression>> aggregates = in.parenthesizedList(expression);
+            in.expect("group", "by");
+            return new CreateProjection(
+                    name,
+                    table,
+                    ifNotExists,
+                    List.of(),
+                    List.of(),
+                    aggregates,
+                    in.at("(") ? in.parenthesizedList(expression) : in.list(expression));
+        }
         List<Name> columns = in.parenthesizedList(in::name);
         in.expect("order", "by");
         return new CreateProjection(
@@ -148,7 +163,9 @@ record CreateParser(Tokens in) {
                 table,
                 ifNotExists,
                 columns,
-                in.at("(") ? in.optionalNames() : in.list(in::name));
+                in.at("(") ? in.optionalNames() : in.list(in::name),
+                List.of(),
+                List.of());
     }
 
     private Ddl schema() {

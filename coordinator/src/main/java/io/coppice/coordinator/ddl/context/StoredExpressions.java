@@ -13,7 +13,9 @@ import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
+import io.coppice.engine.plan.PartialAggregate;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.ProjectionAggregates;
 import io.coppice.planner.definition.DefinitionWriter;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.parser.Parser;
@@ -48,7 +50,12 @@ public record StoredExpressions(DdlContext context) {
     /// The same expression over a table whose columns have other types now, or for another type of result.
     public StoredExpression rebind(
             StoredExpression expression, Table table, @Nullable SqlType type, String clause) {
-        return bind(syntaxOf(expression, table), table, type, clause);
+        return bind(syntaxOf(expression, table), table, type, clauseOf(expression, clause));
+    }
+
+    /// A projection's aggregates are among the expressions of indexes, but are bound as a clause of their own.
+    public static String clauseOf(StoredExpression expression, String usual) {
+        return PartialAggregate.isPacked(expression.bound()) ? ProjectionAggregates.CLAUSE : usual;
     }
 
     Expression syntaxOf(StoredExpression expression, Table table) {
@@ -67,7 +74,7 @@ public record StoredExpressions(DdlContext context) {
         return !expression.bound().contains(StoredExpressions::isMutableCall);
     }
 
-    private static boolean isMutableCall(Expr part) {
+    public static boolean isMutableCall(Expr part) {
         return part instanceof Expr.Call call
                 && Functions.bySignature(call.signature()).volatility() != Volatility.IMMUTABLE
                 && !joinsFixedText(call);

@@ -13,6 +13,7 @@ import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.Expr;
@@ -82,7 +83,10 @@ record RoutineCallers(DdlContext context) {
     }
 
     private static List<Expr> computed(Index index) {
-        List<Expr> keys = Lists.map(index.keys(), key -> key.expression().bound());
+        List<Expr> keys =
+                Lists.concat(
+                        Lists.map(index.keys(), key -> key.expression().bound()),
+                        Lists.map(index.aggregates(), StoredExpression::bound));
         return index.predicate() == null ? keys : Lists.append(keys, index.predicate().bound());
     }
 
@@ -94,6 +98,10 @@ record RoutineCallers(DdlContext context) {
         Expression written =
                 Parser.expression(DefinitionPrinter.exact(context.catalog()).print(old, table));
         return DefinitionWriter.define(
-                written, table, old.bound().type(), clause, context.planning());
+                written,
+                table,
+                old.bound().type(),
+                StoredExpressions.clauseOf(old, clause),
+                context.planning());
     }
 }

@@ -10,19 +10,27 @@ import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.RoutineCalls;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import java.util.List;
 
 /// Says which indexes a table can have.
 public final class IndexRules {
     private static final int MAX_KEYS = 32;
+    private static final String INLINING_HINT =
+            "Its body must be one immutable expression, without recursion, SET or SECURITY DEFINER.";
 
     private IndexRules() {}
 
     /// Whether some rows could keep it from being built.
     public static boolean canFail(Index index) {
+        if (index.isAggregateProjection()) {
+            return false; // Such rows are left to the queries that read them.
+        }
         return index.isDeclaredUnique()
                 || index.isExclusion()
                 || index.predicate() != null
@@ -36,6 +44,9 @@ public final class IndexRules {
                     "cannot use more than %d columns in an index",
                     MAX_KEYS);
         }
+        if (index.isAggregateProjection()) {
+            requireSameForAll(index);
+        }
         for (Index.Key key : index.keys()) {
             requireClass(index.kind(), key);
             requireImmutable(key.expression(), "index expression");
@@ -43,6 +54,52 @@ public final class IndexRules {
         if (index.predicate() != null) {
             requireImmutable(index.predicate(), "index predicate");
         }
+    }
+
+    /// What a projection keeps must be what any session would compute, at any time.
+    private static void requireSameForAll(Index projection) {
+        List<Expr> computed = Lists.map(projection.keys(), key -> key.expression().bound());
+        computed.forEach(IndexRules::requireSameForAll);
+        projection
+                .partials()
+                .forEach(partial -> partial.inputs().forEach(IndexRules::requireSameForAll));
+    }
+
+    private static void requireSameForAll(Expr expression) {
+        expression.children().forEach(IndexRules::requireSameForAll);
+        if (!(expression instanceof Expr.Call call)) {
+            return;
+        }
+        if (StoredExpressions.isMutableCall(call)) {
+            throw mutableInProjection(call);
+        }
+        if (RoutineCalls.isOne(call.signature())) {
+            throw SqlError.unsupported("a function in a projection that cannot be inlined")
+                    .hint(INLINING_HINT);
+        }
+    }
+
+    private static SqlError mutableInProjection(Expr.Call call) {
+        SqlError error =
+                SqlError.of(
+                        SqlState.INVALID_OBJECT_DEFINITION,
+                        "functions in a projection must be marked IMMUTABLE");
+        String function =
+                RoutineCalls.isOne(call.signature())
+                        ? "A function that it calls"
+                        : call.signature();
+        if (Functions.bySignature(call.signature()).volatility() == Volatility.VOLATILE) {
+            return error.detail("%s is volatile.", function);
+        }
+        boolean zoned =
+                !call.arguments().isEmpty()
+                        && Lists.any(
+                                Lists.append(call.arguments(), call),
+                                part -> part.type().kind() == TypeKind.TIMESTAMPTZ);
+        return zoned
+                ? error.detail("%s depends on the session's time zone.", function)
+                        .hint("Name the zone, as in date_trunc('hour', at, 'UTC').")
+                : error.detail("%s depends on the session or on the time.", function);
     }
 
     /// A key's type may have changed since its class was chosen.
@@ -143,8 +200,7 @@ public final class IndexRules {
             throw SqlError.unsupported(
                             "a function in %s %s that cannot be inlined",
                             role.startsWith("i") ? "an" : "a", role)
-                    .hint(
-                            "Its body must be one immutable expression, without recursion, SET or SECURITY DEFINER.");
+                    .hint(INLINING_HINT);
         }
     }
 }

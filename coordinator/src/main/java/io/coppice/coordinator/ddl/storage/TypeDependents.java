@@ -15,6 +15,7 @@ import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeVersions;
 import java.util.ArrayList;
@@ -138,12 +139,17 @@ public record TypeDependents(DdlContext context) {
 
     /// An index on an expression may hold values of a type that no column has.
     private static boolean changesValues(Table table, Retyping retyping) {
-        Stream<SqlType> keys =
-                table.indexes().stream()
-                        .flatMap(index -> index.keys().stream())
-                        .map(Index.Key::type);
+        Stream<SqlType> keys = table.indexes().stream().flatMap(TypeDependents::typesHeld);
         return Stream.concat(table.columns().stream().map(Column::type), keys)
                 .anyMatch(type -> !TypeVersions.shareValues(type, retyping.of(type)));
+    }
+
+    private static Stream<SqlType> typesHeld(Index index) {
+        return Stream.concat(
+                index.keys().stream().map(Index.Key::type),
+                index.partials().stream()
+                        .flatMap(partial -> partial.arguments().stream())
+                        .map(Expr::type));
     }
 
     public void refresh(long type) {

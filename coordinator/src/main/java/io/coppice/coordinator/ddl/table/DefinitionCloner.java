@@ -48,7 +48,8 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
                                 translated.predicate(),
                                 original.options(),
                                 parent)
-                        .withDeferral(original.deferral());
+                        .withDeferral(original.deferral())
+                        .withAggregates(translated.aggregates());
         context.edit(
                 target,
                 draft -> {
@@ -101,7 +102,8 @@ record DefinitionCloner(DdlContext context, Table source, long target) {
                                         Optional.ofNullable(key.collation()),
                                         Optional.ofNullable(key.operatorClass()),
                                         Optional.ofNullable(key.exclusion()))),
-                Optional.ofNullable(index.predicate()).map(StoredExpression::bound));
+                Optional.ofNullable(index.predicate()).map(StoredExpression::bound),
+                Lists.map(index.aggregates(), StoredExpression::bound));
     }
 
     /// Copies a check or a foreign key under the same name.

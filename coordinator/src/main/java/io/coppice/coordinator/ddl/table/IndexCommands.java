@@ -14,10 +14,12 @@ import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.OperatorClasses;
 import io.coppice.coordinator.ddl.storage.TableRewriter;
 import io.coppice.coordinator.txn.TableLock;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.ProjectionAggregates;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
@@ -97,7 +99,7 @@ public record IndexCommands(DdlContext context) {
     }
 
     private Index.Key keyOf(Index.Kind kind, Ddl.IndexElement key, Table table) {
-        StoredExpression expression = keyExpression(table, key.expression());
+        StoredExpression expression = keyExpression(table, key.expression(), "index expressions");
         SqlType type = expression.bound().type();
         DeclaredTypes.requireColumnCollation(
                 type, key.collation(), key.expression().node().position());
@@ -140,22 +142,48 @@ public record IndexCommands(DdlContext context) {
                         table.column(id).name());
             }
         }
+        List<Index.Key> keys =
+                statement.groupBy().isEmpty()
+                        ? keysOn(table, order)
+                        : Lists.map(statement.groupBy(), key -> groupKey(table, key));
+        List<StoredExpression> aggregates =
+                Lists.map(
+                        statement.aggregates(),
+                        aggregate ->
+                                new StoredExpressions(context)
+                                        .bind(
+                                                aggregate.node(),
+                                                table,
+                                                null,
+                                                ProjectionAggregates.CLAUSE));
         if (new NewNames(context)
                 .claim(table.schema(), statement.name(), statement.ifNotExists())) {
             add(
                     new Index(
-                            context.editor().newOid(),
-                            table.oid(),
-                            statement.name(),
-                            Index.Kind.PROJECTION,
-                            keysOn(table, order),
-                            columns,
-                            Index.Uniqueness.NONE,
-                            null,
-                            Map.of(),
-                            null),
+                                    context.editor().newOid(),
+                                    table.oid(),
+                                    statement.name(),
+                                    Index.Kind.PROJECTION,
+                                    keys,
+                                    columns,
+                                    Index.Uniqueness.NONE,
+                                    null,
+                                    Map.of(),
+                                    null)
+                            .withAggregates(aggregates),
                     false);
         }
+    }
+
+    private Index.Key groupKey(Table table, Sourced<Expression> key) {
+        StoredExpression expression = keyExpression(table, key, "projection keys");
+        if (key.node() instanceof Expression.Literal) {
+            throw SqlError.of(
+                            SqlState.INVALID_OBJECT_DEFINITION,
+                            "a projection cannot group by a constant or a position")
+                    .at(key.node().position());
+        }
+        return new Index.Key(expression, false, false);
     }
 
     static Index.Uniqueness uniqueness(boolean unique, boolean nullsNotDistinct) {
@@ -170,7 +198,7 @@ public record IndexCommands(DdlContext context) {
         return columnIds.stream().map(id -> Index.Key.of(table.column(id))).toList();
     }
 
-    private StoredExpression keyExpression(Table table, Sourced<Expression> key) {
+    private StoredExpression keyExpression(Table table, Sourced<Expression> key, String clause) {
         if (key.node() instanceof Expression.ColumnRef(var names, int position)
                 && names.size() == 1) {
             Name column = new Name(names.getFirst(), position);
@@ -178,7 +206,7 @@ public record IndexCommands(DdlContext context) {
                     ObjectLookup.columnIds(table, List.of(column), "column \"%s\" does not exist");
             return StoredExpression.of(table.column(ids.getFirst()));
         }
-        return new StoredExpressions(context).bind(key.node(), table, null, "index expressions");
+        return new StoredExpressions(context).bind(key.node(), table, null, clause);
     }
 
     /// Adds an index to its table, and unless it is to stay incomplete, copies of it to the partitions.

@@ -70,6 +70,14 @@ public record Definitions(NameScope view) {
                 index.keys().stream()
                         .map(key -> key(table, key, pretty) + order(key))
                         .collect(Collectors.joining(", ", "(", ")"));
+        if (index.isAggregateProjection()) {
+            String aggregates =
+                    index.aggregates().stream()
+                            .map(aggregate -> printer(pretty).print(aggregate, table))
+                            .collect(Collectors.joining(", ", "(", ")"));
+            return "CREATE PROJECTION %s ON %s %s GROUP BY %s"
+                    .formatted(name, target, aggregates, keys);
+        }
         if (index.kind() == Index.Kind.PROJECTION) {
             return "CREATE PROJECTION "
                     + name
