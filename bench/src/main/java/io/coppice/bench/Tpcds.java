@@ -91,7 +91,13 @@ final class Tpcds extends Benchmark {
             for (Path file : files.filter(f -> f.toString().endsWith(".sql")).sorted().toList()) {
                 String sql = Files.readString(file);
                 String name = file.getFileName().toString().replaceAll("^\\D*0*|\\.sql$", "");
-                queries.add(new Query(name, _ -> sql, OptionalInt.empty()));
+                // Q77 orders by its first two columns, in which a channel's total ties with its
+                // rows that have no id.
+                queries.add(
+                        new Query(
+                                name,
+                                _ -> sql,
+                                name.equals("77") ? OptionalInt.of(0) : OptionalInt.empty()));
             }
         }
         if (queries.isEmpty()) {

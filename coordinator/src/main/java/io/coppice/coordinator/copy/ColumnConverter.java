@@ -2,6 +2,8 @@ package io.coppice.coordinator.copy;
 
 import io.coppice.coordinator.system.describe.ValueText;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.JsonbNormalizer;
+import io.coppice.engine.types.JsonbText;
 import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.SqlType;
@@ -40,6 +42,7 @@ final class ColumnConverter {
             case NUMERIC -> decimals(count);
             case TEXT, VARCHAR -> strings(count);
             case BPCHAR -> type.hasModifier() ? paddedStrings(count) : strings(count);
+            case JSONB -> documents(count);
             default -> boxed(count);
         };
     }
@@ -110,6 +113,20 @@ final class ColumnConverter {
                 Bytes text = texts.bytes(row);
                 Bytes kept = text.length() > length ? Modifiers.withinLength(type, text) : text;
                 values.appendPadded(kept, length - Utf8.characterCount(kept));
+            }
+        }
+        return values.build();
+    }
+
+    private Vector documents(int count) {
+        VectorBuilder values = VectorBuilder.of(type);
+        JsonbNormalizer normalizer = new JsonbNormalizer();
+        for (row = 0; row < count; row++) {
+            if (texts.isNull(row)) {
+                values.appendNull();
+            } else {
+                JsonbText usual = normalizer.normalize(texts.bytes(row));
+                values.append(usual != null ? usual : valueText.parse(type, texts.bytes(row)));
             }
         }
         return values.build();

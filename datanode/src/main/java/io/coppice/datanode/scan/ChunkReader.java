@@ -1,22 +1,23 @@
 package io.coppice.datanode.scan;
 
 import io.coppice.datanode.segment.Segment;
-import io.coppice.datanode.segment.SegmentReader;
 import io.coppice.datanode.segment.Selection;
 import io.coppice.engine.exec.Task;
+import io.coppice.engine.prune.FieldReads;
 import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Rows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Reads chunks for one thread in two phases: narrows the rows filter by filter, and only then decodes
 /// the wanted columns of those that are left.
 final class ChunkReader {
     private final ScanCounters counters;
     private final BatchSink sink;
-    private final SegmentReader outputs;
+    private final OutputReader outputs;
 
     /// These cannot fail, so they go in the order that has proved cheapest.
     private final List<RowFilter> movable = new ArrayList<>();
@@ -27,11 +28,17 @@ final class ChunkReader {
     /// Empty until some rows are dropped, which after an index may be never.
     private int[] rows = {};
 
-    ChunkReader(ScanRequest request, Task task, ScanCounters counters, BatchSink sink) {
+    ChunkReader(
+            ScanRequest request,
+            @Nullable FieldReads fields,
+            Task task,
+            ScanCounters counters,
+            BatchSink sink) {
         this.counters = counters;
         this.sink = sink;
         outputs =
-                new SegmentReader(request.node().outputs().stream().map(request::column).toList());
+                new OutputReader(
+                        request.node().outputs().stream().map(request::column).toList(), fields);
         List<ScanRequest.Term> terms = request.terms();
         for (int number = 0; number < terms.size(); number++) {
             TermFilter filter = new TermFilter(number, terms.get(number), request, task.bindings());

@@ -8,6 +8,7 @@ import io.coppice.engine.expr.ScaledRange;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.StoredColumn;
+import io.coppice.engine.prune.JsonContainment;
 import io.coppice.engine.prune.ScanHints;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,7 +43,10 @@ record ScanRequest(PlanNode.Scan node, Expr filter, ScanHints hints) {
     List<Term> terms() {
         List<Term> terms = new ArrayList<>();
         Map<Integer, Integer> termOfColumn = new HashMap<>();
-        for (Expr conjunct : filter.conjuncts()) {
+        for (Expr conjunct :
+                filter.conjuncts().stream()
+                        .flatMap(term -> JsonContainment.split(term).stream())
+                        .toList()) {
             Term term = Term.of(conjunct);
             Integer earlier =
                     term.range() == null

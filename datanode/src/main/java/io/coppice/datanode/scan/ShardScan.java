@@ -41,7 +41,13 @@ public final class ShardScan {
         readers =
                 new PerDriver<>(
                         demand.drivers(),
-                        driver -> new ChunkReader(request, task, counters, demand.sink(driver)));
+                        driver ->
+                                new ChunkReader(
+                                        request,
+                                        demand.fields(),
+                                        task,
+                                        counters,
+                                        demand.sink(driver)));
     }
 
     /// @return false if the demand wanted no more

@@ -3,12 +3,12 @@ package io.coppice.datanode.segment;
 import io.coppice.engine.expr.LongRange;
 import io.coppice.engine.expr.ScaledRange;
 import io.coppice.engine.plan.StoredColumn;
-import io.coppice.engine.prune.JsonField;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchCodec;
 import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.DictionaryVector;
+import io.coppice.engine.vector.JsonFieldReader;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
@@ -29,6 +29,7 @@ public final class ColumnReader {
     private final ReadBuffers scratch = new ReadBuffers();
     private Block.@Nullable Coded dictionaryBlock;
     private @Nullable Dictionary dictionary;
+    private @Nullable JsonFieldReader fieldReader;
 
     public ColumnReader(StoredColumn column) {
         this.column = column;
@@ -49,11 +50,11 @@ public final class ColumnReader {
     public Vector readField(List<String> path, Segment segment, int chunk, Selection selection) {
         SegmentColumn documents = segment.column(column.id());
         SegmentColumn.Field field = documents == null ? null : documents.field(path);
-        return field != null
-                ? read(field.text(), SqlType.TEXT, chunk, selection)
-                : JsonField.asText(
-                        JsonField.valuesAt(
-                                path, read(segment, chunk, selection), selection.count()));
+        if (field != null) {
+            return read(field.text(), SqlType.TEXT, chunk, selection);
+        }
+        fieldReader = fieldReader != null ? fieldReader : new JsonFieldReader(path);
+        return fieldReader.texts(read(segment, chunk, selection), selection.count());
     }
 
     private Vector read(SegmentColumn stored, SqlType type, int chunk, Selection selection) {

@@ -59,6 +59,15 @@ final class ColumnWriter {
         } else {
             describe(vector, count);
         }
+        if (id >= 0) {
+            // Documents are counted by their text, which spares parsing them.
+            boolean byBytes = vector instanceof BytesVector || type.kind() == TypeKind.JSONB;
+            if (byBytes && dictionary != null) {
+                distinct.add(dictionary.entries(), dictionary.size());
+            } else {
+                distinct.add(byBytes ? stored : vector, count);
+            }
+        }
     }
 
     /// @param values has each of the chunk's values at least once
@@ -69,9 +78,6 @@ final class ColumnWriter {
             long[] hashes = new long[count];
             ValueHash.of(values, count, hashes);
             blooms.add(ByteBuffer.wrap(ChunkBloom.build(hashes, count, bloom)));
-        }
-        if (id >= 0) {
-            distinct.add(values, count);
         }
     }
 

@@ -1,15 +1,13 @@
 package io.coppice.datanode.segment;
 
-import io.coppice.engine.prune.JsonField;
 import io.coppice.engine.types.Jsonb;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.vector.JsonFieldReader;
 import io.coppice.engine.vector.Vector;
-import io.coppice.engine.vector.VectorBuilder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// Gives a field that most documents of a `jsonb` column have columns of its own, so that it is
 /// summarized and read without its documents.
@@ -47,13 +45,9 @@ final class FieldWriter {
     }
 
     void writeChunk(Vector documents, int count) {
-        List<@Nullable Jsonb> values = JsonField.valuesAt(path, documents, count);
-        text.writeChunk(JsonField.asText(values), count);
-        VectorBuilder numeric = VectorBuilder.of(SqlType.NUMERIC);
-        for (Jsonb value : values) {
-            numeric.append(value instanceof Jsonb.JsonNumber(var number) ? number : null);
-        }
-        numbers.writeChunk(numeric.build(), count);
+        JsonFieldReader reader = new JsonFieldReader(path);
+        text.writeChunk(reader.textsAndNumbers(documents, count), count);
+        numbers.writeChunk(reader.numbers(), count);
     }
 
     Footer.Field finish() {

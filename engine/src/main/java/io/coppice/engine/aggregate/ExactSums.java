@@ -99,9 +99,10 @@ final class ExactSums implements GroupedStates {
     }
 
     private void add(int group, Numeric value) {
-        ScaledSums sums = value.fitsLong() ? ofScale(value.scale()) : null;
+        boolean fits = value.fits128Bits() && value.highBits() == (short) value.highBits();
+        ScaledSums sums = fits ? ofScale(value.scale()) : null;
         if (sums != null) {
-            sums.add(group, value.unscaledLong());
+            sums.add(group, value.highBits(), value.unscaledLong());
         } else {
             remainders = StateArrays.grow(remainders, group + 1);
             remainders[group] = plus(remainders[group], value);

@@ -45,11 +45,17 @@ final class ScaledSums {
                 groupCount);
     }
 
-    void add(int group, long value) {
+    /// Adds a number of 128 bits, whose upper half is too small ever to add up to an overflow.
+    void add(int group, long high, long low) {
         makeRoom(group + 1);
         seen[group] = true;
-        reach += Math.abs((double) value);
-        addChecked(group, value);
+        reach += Math.abs((double) low);
+        addChecked(group, low);
+        long turns = high - (low >> 63);
+        if (turns != 0) {
+            wraps = StateArrays.grow(wraps, group + 1);
+            wraps[group] += turns;
+        }
     }
 
     /// The sums as they are held, unless one has wrapped around.

@@ -53,7 +53,7 @@ final class SingleStageCall implements GroupedCall {
                                         PlanNode.Aggregate.Stage.WHOLE,
                                         types,
                                         context.environment()))
-                        : new SortedGroups(narrowed, types, context);
+                        : SelectedPercentiles.orSorted(narrowed, types, context);
         List<Integer> keys =
                 Stream.concat(narrowed.arguments().stream(), Stream.of(columns.size())).toList();
         distinct = call.distinct() ? new DistinctRows(keys, context, this::fold, 0) : null;

@@ -1,16 +1,24 @@
 package io.coppice.engine.exec;
 
+import io.coppice.engine.prune.FieldReads;
 import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.vector.BatchSink;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Who takes a plan node's rows.
 ///
 /// @param drivers how many threads may push rows at once
 /// @param sinks the sink of each such thread, numbered from zero; asked twice, it gives the same
-public record RowConsumer(int drivers, IntFunction<BatchSink> sinks, ScanHints hints) {
+/// @param fields for a scan that is read directly
+public record RowConsumer(
+        int drivers, IntFunction<BatchSink> sinks, ScanHints hints, @Nullable FieldReads fields) {
+    public RowConsumer(int drivers, IntFunction<BatchSink> sinks, ScanHints hints) {
+        this(drivers, sinks, hints, null);
+    }
+
     /// Takes rows from one thread, so their order is kept.
     public static RowConsumer serial(BatchSink sink) {
         return new RowConsumer(1, _ -> sink, ScanHints.NONE);
@@ -38,6 +46,15 @@ public record RowConsumer(int drivers, IntFunction<BatchSink> sinks, ScanHints h
 
     public BatchSink sink(int driver) {
         return sinks.apply(driver);
+    }
+
+    /// The same demand, with a step before each sink that passes batches on as they are.
+    RowConsumer watched(UnaryOperator<BatchSink> watcher) {
+        return through(watcher, hints).withFields(fields);
+    }
+
+    RowConsumer withFields(@Nullable FieldReads other) {
+        return new RowConsumer(drivers, sinks, hints, other);
     }
 
     /// The demand on the input of an operator that each thread has its own copy of.

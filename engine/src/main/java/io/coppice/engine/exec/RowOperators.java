@@ -9,8 +9,10 @@ import io.coppice.engine.function.TriggerCalls;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.prune.FieldReads;
 import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchBuilder;
@@ -21,6 +23,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// The operators that hold no rows.
 public final class RowOperators {
@@ -81,11 +84,31 @@ public final class RowOperators {
     }
 
     static boolean project(PlanNode.Project node, RowConsumer consumer, Task task) {
+        FieldReads fields = fieldReads(node, task.bindings());
+        UnaryOperator<BatchSink> operator =
+                sink -> {
+                    BatchSink plain = projecting(node.expressions(), task.bindings(), sink);
+                    if (fields == null) {
+                        return plain;
+                    }
+                    BatchSink overFields = projecting(fields.expressions(), task.bindings(), sink);
+                    int width = node.input().types().size();
+                    return batch ->
+                            (batch.columns().length > width ? overFields : plain).accept(batch);
+                };
         RowConsumer projected =
-                consumer.through(
-                        sink -> projecting(node.expressions(), task.bindings(), sink),
-                        consumer.hints().throughProjection(node.expressions()));
-        return task.produce(node.input(), projected);
+                consumer.through(operator, consumer.hints().throughProjection(node.expressions()));
+        return task.produce(
+                node.input(), fields == null ? projected : projected.withFields(fields));
+    }
+
+    private static @Nullable FieldReads fieldReads(PlanNode.Project node, Bindings bindings) {
+        return node.input() instanceof PlanNode.Scan scan
+                        && scan.index() == null
+                        && Lists.any(scan.types(), type -> type.kind() == TypeKind.JSONB)
+                ? FieldReads.of(
+                        Lists.map(node.expressions(), bindings::bind), scan.outputs().size())
+                : null;
     }
 
     static boolean append(PlanNode.Append node, RowConsumer consumer, Task task) {

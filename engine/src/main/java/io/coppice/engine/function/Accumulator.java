@@ -1,6 +1,7 @@
 package io.coppice.engine.function;
 
 import io.coppice.engine.vector.LongVector;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /// The running state of a declared aggregate for one group. One thread uses it at a time.
@@ -20,6 +21,15 @@ public interface Accumulator {
     interface OfLongs extends Accumulator {
         /// Takes a row in which no argument is null.
         void add(LongVector[] arguments, int row);
+    }
+
+    /// An ordered-set aggregate that needs only a few of its values.
+    interface OfRanks extends Accumulator {
+        /// The result for a whole group, which leaves this accumulator as it was.
+        ///
+        /// @param direct the argument that is not aggregated
+        /// @param valueAt from a rank below `count` to the value there
+        @Nullable Object resultOf(Object direct, long count, LongFunction<Object> valueAt);
     }
 
     /// An accumulator that can run in two stages: on each shard, then over the shards' states.

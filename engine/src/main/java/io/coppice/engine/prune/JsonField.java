@@ -2,12 +2,7 @@ package io.coppice.engine.prune;
 
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.Jsonb;
-import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
-import io.coppice.engine.vector.Vector;
-import io.coppice.engine.vector.VectorBuilder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,27 +35,6 @@ public record JsonField(int column, List<String> path) {
             case "to_varchar(jsonb)" -> ofValue(call.arguments().getFirst());
             default -> null;
         };
-    }
-
-    /// The value at `path` in each of the first `count` documents.
-    public static List<@Nullable Jsonb> valuesAt(List<String> path, Vector documents, int count) {
-        List<Bytes> keys = path.stream().map(Bytes::of).toList();
-        List<@Nullable Jsonb> values = new ArrayList<>(count);
-        for (int row = 0; row < count; row++) {
-            Jsonb value = (Jsonb) documents.get(row);
-            for (int depth = 0; value != null && depth < keys.size(); depth++) {
-                value = value.field(keys.get(depth));
-            }
-            values.add(value);
-        }
-        return values;
-    }
-
-    /// Values as `->>` gives them.
-    public static Vector asText(List<@Nullable Jsonb> values) {
-        VectorBuilder text = VectorBuilder.of(SqlType.TEXT);
-        values.forEach(value -> text.append(value == null ? null : value.asText()));
-        return text.build();
     }
 
     private static @Nullable JsonField step(Expr.Call call) {

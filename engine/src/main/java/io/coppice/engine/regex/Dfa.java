@@ -37,6 +37,18 @@ final class Dfa {
             followsMatch = key.followsMatch();
             isDead = key.nodes().isEmpty();
         }
+
+        /// Passes over the ASCII characters after `at` that lead back here. No step waits for the one before.
+        @SuppressWarnings("ReferenceEquality") // States are interned.
+        int lastOfLoop(String text, int at, int to) {
+            int last = at;
+            while (last + 1 < to
+                    && text.charAt(last + 1) < ASCII
+                    && byAscii[text.charAt(last + 1) + 1] == this) {
+                last++;
+            }
+            return last;
+        }
     }
 
     private final Nfa nfa;
@@ -72,6 +84,30 @@ final class Dfa {
                 return ends;
             }
             at += backward ? -Character.charCount(character) : Character.charCount(character);
+        }
+    }
+
+    /// The last of the [#ends] of a forward automaton, or with `firstOnly` the first; -1 if there is none.
+    int end(SearchedText subject, int from, int to, boolean firstOnly) {
+        String text = subject.text();
+        boolean plain = !nfa.hasLookaround();
+        State state = initial(before(text, from));
+        int found = -1;
+        for (int at = from; ; ) {
+            int character = after(text, at);
+            State next = plain && character < ASCII ? state.byAscii[character + 1] : null;
+            state = next != null ? next : follow(state, character, subject, at);
+            if (!(firstOnly && state.followsMatch)
+                    && plain
+                    && character >= 0
+                    && character < ASCII) {
+                at = state.lastOfLoop(text, at, to);
+            }
+            found = state.followsMatch ? at - from : found;
+            if (at == to || state.isDead || (firstOnly && state.followsMatch)) {
+                return found;
+            }
+            at += Character.charCount(character);
         }
     }
 

@@ -25,6 +25,13 @@ sealed interface Dissection {
     /// Notes the groups in `match`, and returns whether the back references agree with them.
     boolean divide(SearchedText subject, int start, int end, Regex.Match match);
 
+    /// As [#divide], for a stretch that is not known to match, and without back references. Each part takes what it
+    /// likes best, unaware of the rest; if the stretch comes out even, no better choice was there. Otherwise nothing is noted.
+    default boolean guess(Part whole, SearchedText subject, int start, int end, Regex.Match match) {
+        return whole.automaton().end(subject, start, end, false) == end - start
+                && divide(subject, start, end, match);
+    }
+
     /// A part of an expression, with automata that are built when they are first needed.
     final class Part {
         private final RegexTree tree;
@@ -47,11 +54,27 @@ sealed interface Dissection {
         }
 
         /// The lengths that it can take from `start` on, up to `end`.
-        BitSet lengths(SearchedText subject, int start, int end, boolean bestOnly) {
+        BitSet lengths(SearchedText subject, int start, int end) {
+            return automaton().ends(subject, start, end, false);
+        }
+
+        /// The one of its [#lengths] that it likes best, or -1.
+        int bestLength(SearchedText subject, int start, int end) {
+            return automaton().end(subject, start, end, shortest);
+        }
+
+        private Dfa automaton() {
             if (forward == null) {
                 forward = new Dfa(tree, false, false);
             }
-            return forward.ends(subject, start, end, bestOnly && shortest);
+            return forward;
+        }
+
+        private Dissection inside() {
+            if (inside == null) {
+                inside = of(tree, ignoresCase);
+            }
+            return inside;
         }
 
         /// The lengths that it can take if it is to stop at `end`.
@@ -72,11 +95,8 @@ sealed interface Dissection {
         }
 
         boolean divide(SearchedText subject, int start, int end, Regex.Match match) {
-            if (inside == null) {
-                inside = of(tree, ignoresCase);
-            }
             int[] before = mayFail ? match.saveBounds() : null;
-            if (inside.divide(subject, start, end, match)) {
+            if (inside().divide(subject, start, end, match)) {
                 return true;
             }
             if (before != null) {
@@ -183,15 +203,31 @@ sealed interface Dissection {
             return Lists.any(
                     branches,
                     branch ->
-                            branch.lengths(subject, start, end, false).get(end - start)
+                            branch.lengths(subject, start, end).get(end - start)
                                     && branch.divide(subject, start, end, match));
         }
     }
 
     record Split(Part head, Part tail) implements Dissection {
         @Override
+        public boolean guess(
+                Part whole, SearchedText subject, int start, int end, Regex.Match match) {
+            return guess(subject, start, end, match);
+        }
+
+        private boolean guess(SearchedText subject, int start, int end, Regex.Match match) {
+            int middle = start + head.bestLength(subject, start, end);
+            return middle >= start
+                    && tail.inside().guess(tail, subject, middle, end, match)
+                    && head.divide(subject, start, middle, match);
+        }
+
+        @Override
         public boolean divide(SearchedText subject, int start, int end, Regex.Match match) {
-            BitSet heads = head.lengths(subject, start, end, false);
+            if (!head.mayFail() && !tail.mayFail() && guess(subject, start, end, match)) {
+                return true;
+            }
+            BitSet heads = head.lengths(subject, start, end);
             BitSet tails =
                     heads.cardinality() == 1 ? null : tail.lengthsBefore(subject, start, end);
             int[] before = tail.mayFail() ? match.saveBounds() : null;
@@ -223,7 +259,7 @@ sealed interface Dissection {
             BitSet rests = rest.lengthsBefore(subject, start, end);
             int[] before = match.saveBounds();
             Deque<Round> rounds = new ArrayDeque<>();
-            rounds.push(new Round(start, body.lengths(subject, start, end, false)));
+            rounds.push(new Round(start, body.lengths(subject, start, end)));
             while (!rounds.isEmpty()) {
                 Round round = rounds.element();
                 int length = body.takeBest(round.untried());
@@ -239,7 +275,7 @@ sealed interface Dissection {
                         if (isLast) {
                             return true;
                         }
-                        rounds.push(new Round(stop, body.lengths(subject, stop, end, false)));
+                        rounds.push(new Round(stop, body.lengths(subject, stop, end)));
                     }
                 }
             }

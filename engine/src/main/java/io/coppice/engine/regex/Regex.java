@@ -73,6 +73,7 @@ public final class Regex {
     private final Dissection.Part whole;
     private final List<Look> lookarounds;
     private final Dfa anywhere;
+    private final BitSet onlyFirst = BitSet.valueOf(new long[] {1});
     private @Nullable Dfa starts;
 
     public Regex(String source, String flags) {
@@ -107,7 +108,7 @@ public final class Regex {
     public boolean isFoundIn(String text) {
         return whole.mayFail()
                 ? nth(text, 0, 1) != null
-                : !anywhere.ends(prepare(text), 0, text.length(), true).isEmpty();
+                : anywhere.end(prepare(text), 0, text.length(), true) >= 0;
     }
 
     /// The matches from an index on, found as they are asked for.
@@ -142,7 +143,7 @@ public final class Regex {
 
     private BitSet startsIn(SearchedText subject) {
         if (anchored) {
-            return BitSet.valueOf(new long[] {1});
+            return onlyFirst;
         }
         if (starts == null) {
             starts = new Dfa(tree, true, true);
@@ -155,8 +156,15 @@ public final class Regex {
         for (int start = candidates.nextSetBit(from);
                 start >= 0;
                 start = candidates.nextSetBit(start + 1)) {
-            BitSet lengths =
-                    whole.lengths(subject, start, subject.text().length(), !whole.mayFail());
+            if (!whole.mayFail()) {
+                int best = whole.bestLength(subject, start, subject.text().length());
+                if (best >= 0 && whole.divide(subject, start, start + best, match)) {
+                    match.setGroup(0, start, start + best);
+                    return match;
+                }
+                continue;
+            }
+            BitSet lengths = whole.lengths(subject, start, subject.text().length());
             for (int length = whole.takeBest(lengths);
                     length >= 0;
                     length = whole.takeBest(lengths)) {

@@ -106,11 +106,7 @@ public final class RowSorter {
     }
 
     private void sortByWords(int from, int to, Ties ties) {
-        if (to - from <= SHORT_RUN) {
-            insertionSort(from, to);
-        } else {
-            radixSort(from, to);
-        }
+        sortWords(from, to);
         for (int start = from; start < to; ) {
             int end = start + 1;
             while (end < to && words[end] == words[start]) {
@@ -163,6 +159,14 @@ public final class RowSorter {
         return front;
     }
 
+    private void sortWords(int from, int to) {
+        if (to - from <= SHORT_RUN) {
+            insertionSort(from, to);
+        } else {
+            radixSort(from, to);
+        }
+    }
+
     private void insertionSort(int from, int to) {
         for (int i = from + 1; i < to; i++) {
             long word = words[i];
@@ -185,11 +189,29 @@ public final class RowSorter {
             sorted &= Long.compareUnsigned(words[i - 1], words[i]) <= 0;
         }
         int digitBits = to - from > LONG_RUN ? WIDE_DIGIT_BITS : Byte.SIZE;
-        while (!sorted && differing != 0) {
+        if (sorted) {
+            return;
+        }
+        // A few more leading bits than the rows need to differ leave only short runs to sort on the
+        // rest.
+        int leading =
+                Math.ceilDiv(Integer.SIZE - Integer.numberOfLeadingZeros(to - from), digitBits)
+                        * digitBits;
+        int rest = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(differing) - leading);
+        rest = rest - Long.numberOfTrailingZeros(differing) > digitBits ? rest : 0;
+        for (differing &= -1L << rest; differing != 0; ) {
             int shift = Long.numberOfTrailingZeros(differing);
             int mask = (1 << digitBits) - 1;
             distribute(from, to, shift, mask);
             differing &= ~((long) mask << shift);
+        }
+        for (int start = from; rest > 0 && start < to; ) {
+            int end = start + 1;
+            while (end < to && (words[end] ^ words[start]) >>> rest == 0) {
+                end++;
+            }
+            sortWords(start, end);
+            start = end;
         }
     }
 

@@ -36,7 +36,7 @@ public final class PagedRows implements AutoCloseable {
     private long heldBytes;
     private int size;
 
-    /// Settled by the rows' width, once there are more than the fewest.
+    /// A power of two. Settled by the rows' width, once there are more than the fewest.
     private int pageRows = MIN_PAGE_ROWS;
 
     public PagedRows(Workspace workspace, List<SqlType> types) {
@@ -48,7 +48,8 @@ public final class PagedRows implements AutoCloseable {
 
     public void add(Batch batch, int from, int to) {
         if (size <= MIN_PAGE_ROWS && size + to - from > MIN_PAGE_ROWS) {
-            pageRows = Math.max(MIN_PAGE_ROWS, Footprint.rowsPerBatch(batch));
+            pageRows =
+                    Integer.highestOneBit(Math.max(MIN_PAGE_ROWS, Footprint.rowsPerBatch(batch)));
         }
         size = Math.addExact(size, to - from);
         for (int next = from; next < to; ) {
@@ -67,7 +68,7 @@ public final class PagedRows implements AutoCloseable {
 
     /// The page that holds a row, at the place that [#placeOf] gives.
     public Batch pageOf(int row) {
-        int page = row / pageRows;
+        int page = row >>> Integer.numberOfTrailingZeros(pageRows);
         if (page < inMemory.size()) {
             return inMemory.get(page);
         }
@@ -83,7 +84,7 @@ public final class PagedRows implements AutoCloseable {
     }
 
     public int placeOf(int row) {
-        return row % pageRows;
+        return row & (pageRows - 1);
     }
 
     public @Nullable Object get(int column, int row) {

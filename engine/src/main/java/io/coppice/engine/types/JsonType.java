@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 
 /// `json` and `jsonpath`, which are held as text, and `jsonb`.
 final class JsonType extends BuiltInType {
-    private static final int VERSION = 1;
+    private static final int VERSION = JsonbText.VERSION;
 
     JsonType(TypeKind kind) {
         super(kind);

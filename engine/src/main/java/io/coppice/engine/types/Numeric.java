@@ -6,10 +6,13 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/// An exact decimal number, NaN or an infinity. It is a scaled long while it fits one.
+/// An exact decimal number, NaN or an infinity. It is a scaled long while it fits one, and a quotient
+/// may have 128 bits.
 ///
 /// The scale is never negative and shows in the text form, but `1.0` equals `1.00`.
 public final class Numeric implements Comparable<Numeric> {
@@ -34,13 +37,24 @@ public final class Numeric implements Comparable<Numeric> {
     private static final int MAX_LONG_POWER = 18;
     private static final long[] POWERS_OF_TEN =
             LongStream.iterate(1, power -> power * 10).limit(MAX_LONG_POWER + 1).toArray();
+    private static final double[] INVERSE_POWERS_OF_TEN =
+            IntStream.range(0, 64).mapToDouble(exponent -> Math.pow(10, -exponent)).toArray();
 
     private final Form form;
+
+    /// With `unscaled` as the lower half, the digits as 128 bits, unless they are `big`.
+    private final long high;
+
     private final long unscaled;
     private final int scale;
     private final @Nullable BigDecimal big;
 
     private Numeric(Form form, long unscaled, int scale, @Nullable BigDecimal big) {
+        this(form, unscaled >> 63, unscaled, scale, big);
+    }
+
+    private Numeric(Form form, long high, long unscaled, int scale, @Nullable BigDecimal big) {
+        this.high = high;
         this.form = form;
         this.unscaled = unscaled;
         this.scale = scale;
@@ -51,6 +65,10 @@ public final class Numeric implements Comparable<Numeric> {
         return scale >= 0 && scale <= MAX_SCALE
                 ? new Numeric(Form.FINITE, unscaled, scale, null)
                 : of(BigDecimal.valueOf(unscaled, scale));
+    }
+
+    static Numeric ofWide(long high, long low, int scale) {
+        return new Numeric(Form.FINITE, high, low, scale, null);
     }
 
     public static Numeric of(long integer) {
@@ -102,7 +120,20 @@ public final class Numeric implements Comparable<Numeric> {
 
     /// Whether the value is exactly [#unscaledLong] over ten to the [#scale].
     public boolean fitsLong() {
+        return form == Form.FINITE && isNarrow();
+    }
+
+    /// Whether it is [#highBits] times two to the 64th, plus [#unscaledLong] without sign, over ten to the [#scale].
+    public boolean fits128Bits() {
         return form == Form.FINITE && big == null;
+    }
+
+    public long highBits() {
+        return high;
+    }
+
+    private boolean isNarrow() {
+        return big == null && high == unscaled >> 63;
     }
 
     public long unscaledLong() {
@@ -118,7 +149,18 @@ public final class Numeric implements Comparable<Numeric> {
         if (!isFinite()) {
             throw new IllegalStateException(this + " is not finite");
         }
-        return big != null ? big : BigDecimal.valueOf(unscaled, scale);
+        if (big != null) {
+            return big;
+        }
+        return isNarrow()
+                ? BigDecimal.valueOf(unscaled, scale)
+                : new BigDecimal(
+                        new BigInteger(
+                                ByteBuffer.allocate(2 * Long.BYTES)
+                                        .putLong(high)
+                                        .putLong(unscaled)
+                                        .array()),
+                        scale);
     }
 
     public double toDouble() {
@@ -133,7 +175,10 @@ public final class Numeric implements Comparable<Numeric> {
     /// The sign, which is 0 for NaN.
     public int signum() {
         return switch (form) {
-            case FINITE -> big != null ? big.signum() : Long.signum(unscaled);
+            case FINITE ->
+                    big != null
+                            ? big.signum()
+                            : isNarrow() ? Long.signum(unscaled) : high < 0 ? -1 : 1;
             case NAN -> 0;
             case POSITIVE_INFINITY -> 1;
             case NEGATIVE_INFINITY -> -1;
@@ -185,42 +230,39 @@ public final class Numeric implements Comparable<Numeric> {
         if (!bothFinite(divisor)) {
             return special(standIn() / divisor.standIn());
         }
-        int quotientScale = divisionScale(divisor);
-        Numeric small =
-                fitsLong() && divisor.fitsLong() ? divideLongs(divisor, quotientScale) : null;
-        return small != null
-                ? small
-                : of(
-                        toBigDecimal()
-                                .divide(
-                                        divisor.toBigDecimal(),
-                                        quotientScale,
-                                        RoundingMode.HALF_UP));
+        return fitsLong() && divisor.fitsLong()
+                ? divide(unscaled, scale, divisor.unscaled, divisor.scale)
+                : divideBig(divisor);
     }
 
-    /// Long division, with as many digits a step as a long holds. Null if the quotient may not fit one.
-    private @Nullable Numeric divideLongs(Numeric divisor, int quotientScale) {
-        int shift = quotientScale - scale + divisor.scale;
-        int step = MAX_LONG_POWER - divisor.digits();
-        if (step < 1 || shift < 0 || unscaled == Long.MIN_VALUE) {
-            return null;
+    /// [#divide(Numeric)] for decimals that are not boxed.
+    public static Numeric divide(long dividend, int scale, long divisor, int divisorScale) {
+        Numeric quotient = null;
+        if (divisor != 0 && dividend != Long.MIN_VALUE && divisor != Long.MIN_VALUE) {
+            int weight = weight(Math.abs(dividend), scale);
+            int divisorWeight = weight(Math.abs(divisor), divisorScale);
+            boolean leadsLower =
+                    leadingGroup(Math.abs(dividend), scale + 4 * weight)
+                            <= leadingGroup(Math.abs(divisor), divisorScale + 4 * divisorWeight);
+            int wanted =
+                    divisionScale(
+                            weight - divisorWeight, leadsLower, Math.max(scale, divisorScale));
+            quotient =
+                    LongDivision.divide(dividend, wanted - scale + divisorScale, divisor, wanted);
         }
-        long by = Math.abs(divisor.unscaled);
-        long quotient = Math.abs(unscaled) / by;
-        long rest = Math.abs(unscaled) - quotient * by;
-        for (; shift > 0; shift -= step) {
-            long power = POWERS_OF_TEN[Math.min(shift, step)];
-            if (Math.multiplyHigh(quotient, power) != 0
-                    || quotient * power < 0
-                    || quotient * power > Long.MAX_VALUE - power) {
-                return null;
-            }
-            long more = rest * power / by;
-            rest = rest * power - more * by;
-            quotient = quotient * power + more;
-        }
-        quotient += 2 * rest >= by ? 1 : 0;
-        return of((unscaled ^ divisor.unscaled) < 0 ? -quotient : quotient, quotientScale);
+        return quotient != null
+                ? quotient
+                : of(dividend, scale).divideBig(of(divisor, divisorScale));
+    }
+
+    private Numeric divideBig(Numeric divisor) {
+        checkDivisor(divisor);
+        int wanted =
+                divisionScale(
+                        weight() - divisor.weight(),
+                        leadingGroup() <= divisor.leadingGroup(),
+                        Math.max(scale, divisor.scale));
+        return of(toBigDecimal().divide(divisor.toBigDecimal(), wanted, RoundingMode.HALF_UP));
     }
 
     public Numeric remainder(Numeric divisor) {
@@ -240,16 +282,20 @@ public final class Numeric implements Comparable<Numeric> {
             return this;
         }
         int added = newScale - scale;
-        if (big == null && added > 0 && added <= MAX_LONG_POWER) {
+        if (isNarrow() && added > 0 && added <= MAX_LONG_POWER) {
             long product = unscaled * POWERS_OF_TEN[added];
             if (Math.multiplyHigh(unscaled, POWERS_OF_TEN[added]) == product >> 63) {
                 return of(product, newScale);
             }
         }
-        if (big == null && newScale >= 0 && added < 0 && added >= -MAX_LONG_POWER) {
+        if (isNarrow() && newScale >= 0 && added < 0 && added >= -MAX_LONG_POWER) {
             return of(divideRounding(unscaled, POWERS_OF_TEN[-added], mode), newScale);
         }
-        return of(toBigDecimal().setScale(newScale, mode));
+        Numeric narrowed =
+                big == null && newScale >= 0 && added < 0 && mode == RoundingMode.HALF_UP
+                        ? LongDivision.round(high, unscaled, -added, newScale)
+                        : null;
+        return narrowed != null ? narrowed : of(toBigDecimal().setScale(newScale, mode));
     }
 
     /// @param divisor from 1 to ten to the 18th
@@ -286,7 +332,7 @@ public final class Numeric implements Comparable<Numeric> {
 
     private boolean isBelowPowerOfTen(int exponent) {
         int digits = exponent + scale;
-        if (big == null && digits >= 0) {
+        if (isNarrow() && digits >= 0) {
             return digits > MAX_LONG_POWER
                     || (unscaled < POWERS_OF_TEN[digits] && unscaled > -POWERS_OF_TEN[digits]);
         }
@@ -300,44 +346,45 @@ public final class Numeric implements Comparable<Numeric> {
     }
 
     /// PostgreSQL estimates the quotient's size from the leading base-10000 digits.
-    private int divisionScale(Numeric divisor) {
-        int weight = weight();
-        int divisorWeight = divisor.weight();
-        int quotientWeight =
-                weight
-                        - divisorWeight
-                        - (leadingGroup(weight) <= divisor.leadingGroup(divisorWeight) ? 1 : 0);
-        int wanted =
-                Math.max(MIN_QUOTIENT_DIGITS - 4 * quotientWeight, Math.max(scale, divisor.scale));
-        return Math.min(wanted, MAX_DIVISION_SCALE);
+    private static int divisionScale(int weightDifference, boolean leadsLower, int leastScale) {
+        int quotientWeight = weightDifference - (leadsLower ? 1 : 0);
+        return Math.min(
+                Math.max(MIN_QUOTIENT_DIGITS - 4 * quotientWeight, leastScale), MAX_DIVISION_SCALE);
     }
 
     /// The power of 10000 of the leading group of four digits.
     public int weight() {
-        return signum() == 0 ? 0 : Math.floorDiv(digits() - scale - 1, 4);
+        return isNarrow() && unscaled != Long.MIN_VALUE
+                ? weight(Math.abs(unscaled), scale)
+                : Math.floorDiv(toBigDecimal().precision() - scale - 1, 4);
     }
 
-    private int digits() {
-        if (big != null || unscaled == Long.MIN_VALUE) {
-            return toBigDecimal().precision();
-        }
-        long magnitude = Math.abs(unscaled);
-        int atLeast =
-                ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233)
-                        >>> 12; // The factor is log10(2).
-        return atLeast + (magnitude >= POWERS_OF_TEN[atLeast] ? 1 : 0);
+    private static int weight(long magnitude, int scale) {
+        return magnitude == 0 ? 0 : (LongDivision.digits(magnitude) - scale - 1) >> 2;
     }
 
-    private int leadingGroup(int weight) {
-        int dropped = scale + 4 * weight;
-        if (big != null || unscaled == Long.MIN_VALUE || dropped > MAX_LONG_POWER) {
-            return toBigDecimal().abs().movePointLeft(4 * weight).intValue();
+    private int leadingGroup() {
+        return toBigDecimal().abs().movePointLeft(4 * weight()).intValue();
+    }
+
+    /// @param dropped how many digits follow the group
+    private static long leadingGroup(long magnitude, int dropped) {
+        if (magnitude == 0 || dropped == 0) {
+            return magnitude;
         }
-        long magnitude = Math.abs(unscaled);
-        return (int)
-                (dropped >= 0
-                        ? magnitude / POWERS_OF_TEN[dropped]
-                        : magnitude * POWERS_OF_TEN[-dropped]);
+        return dropped > 0
+                ? magnitude / POWERS_OF_TEN[dropped]
+                : magnitude * POWERS_OF_TEN[-dropped];
+    }
+
+    /// Within a few units in the last place. It must fit 128 bits.
+    private double approximation() {
+        return ((double) (high - (unscaled >> 63)) * 0x1p64 + (double) unscaled)
+                * INVERSE_POWERS_OF_TEN[scale];
+    }
+
+    private boolean isApproximable() {
+        return big == null && scale < INVERSE_POWERS_OF_TEN.length;
     }
 
     private boolean bothFinite(Numeric other) {
@@ -358,19 +405,26 @@ public final class Numeric implements Comparable<Numeric> {
         if (!bothFinite(other)) {
             return form.compareTo(other.form);
         }
-        if (big == null && other.big == null && scale == other.scale) {
+        if (isNarrow() && other.isNarrow() && scale == other.scale) {
             return Long.compare(unscaled, other.unscaled);
         }
         if (signum() != other.signum()) {
             return Integer.compare(signum(), other.signum());
+        }
+        if (isApproximable() && other.isApproximable()) {
+            double mine = approximation();
+            double difference = mine - other.approximation();
+            if (Math.abs(difference) > Math.abs(mine) * 1e-12) {
+                return difference < 0 ? -1 : 1;
+            }
         }
         return toBigDecimal().compareTo(other.toBigDecimal());
     }
 
     /// The same value at the smallest scale that holds it.
     public Numeric trimScale() {
-        if (big != null) {
-            return of(big.stripTrailingZeros());
+        if (!isNarrow()) {
+            return of(toBigDecimal().stripTrailingZeros());
         }
         long digits = unscaled;
         int decimals = scale;

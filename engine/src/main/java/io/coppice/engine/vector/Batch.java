@@ -108,9 +108,9 @@ public record Batch(int size, Vector... columns) {
                 long bytes =
                         column instanceof StringVector strings
                                 ? strings.bytes(row).length()
-                                : step > 1 && column.value(row) instanceof Numeric
+                                : step > 1 && ((ObjectVector) column).held(row) instanceof Numeric
                                         ? TYPICAL_DECIMAL_BYTES
-                                        : column.type().encode(column.value(row)).length;
+                                        : ((ObjectVector) column).binary(row).length;
                 total += bytes * Math.min(step, size - row);
             }
         }

@@ -3,8 +3,10 @@ package io.coppice.engine.vector;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.JsonbText;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -74,10 +76,15 @@ public final class BatchCodec {
     public static BytesVector toBinary(Vector objects, int rows) {
         BytesBuilder encoded = new BytesBuilder(SqlType.BYTEA);
         for (int row = 0; row < rows; row++) {
-            encoded.append(
-                    objects.isNull(row)
-                            ? null
-                            : Bytes.of(objects.type().encode(objects.value(row))));
+            if (objects.isNull(row)) {
+                encoded.appendNull();
+            } else {
+                byte[] binary =
+                        objects instanceof ObjectVector held
+                                ? held.binary(row)
+                                : objects.type().encode(objects.value(row));
+                encoded.appendBytes(binary, 0, binary.length);
+            }
         }
         return (BytesVector) encoded.build();
     }
@@ -85,8 +92,11 @@ public final class BatchCodec {
     /// The reverse of [#toBinary].
     public static Vector fromBinary(SqlType type, StringVector encoded, int rows) {
         VectorBuilder objects = VectorBuilder.of(type);
+        boolean isJsonb = type.kind() == TypeKind.JSONB;
         for (int row = 0; row < rows; row++) {
-            objects.append(encoded.isNull(row) ? null : type.decode(encoded.bytes(row).toArray()));
+            byte[] binary = encoded.isNull(row) ? null : encoded.bytes(row).toArray();
+            objects.append(
+                    binary == null ? null : isJsonb ? new JsonbText(binary) : type.decode(binary));
         }
         return objects.build();
     }

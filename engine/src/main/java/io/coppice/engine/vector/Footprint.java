@@ -3,6 +3,7 @@ package io.coppice.engine.vector;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Citext;
 import io.coppice.engine.types.Hstore;
+import io.coppice.engine.types.JsonbText;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.RangeSet;
 import io.coppice.engine.types.SqlArray;
@@ -22,6 +23,8 @@ public final class Footprint {
     public static long of(@Nullable Object value) {
         return switch (value) {
             case null -> Long.BYTES;
+            case JsonbText text -> OBJECT_BYTES + text.binary().length;
+            case Numeric _ -> 2 * OBJECT_BYTES;
             case Bytes bytes -> OBJECT_BYTES + bytes.length();
             case SqlArray array -> {
                 List<@Nullable Object> elements = array.elements();
@@ -37,7 +40,7 @@ public final class Footprint {
                                             SAMPLED_ELEMENTS,
                                             i -> of(pairs.get(i).key()) + of(pairs.get(i).value()));
             case RangeSet set -> (1 + 4L * set.ranges().size()) * OBJECT_BYTES;
-            case Numeric _ -> 2 * OBJECT_BYTES;
+
             default -> OBJECT_BYTES;
         };
     }
@@ -57,7 +60,7 @@ public final class Footprint {
     private static long of(Vector column, int row) {
         return column instanceof StringVector strings && !strings.isNull(row)
                 ? Long.BYTES + strings.bytes(row).length()
-                : of(column.get(row));
+                : of(column instanceof ObjectVector objects ? objects.held(row) : column.get(row));
     }
 
     private static long mean(int count, int mostSamples, IntToLongFunction measure) {

@@ -38,7 +38,10 @@ final class ObjectBuilder extends VectorBuilder {
     @Override
     void appendRows(Vector source, int[] rows, int count) {
         for (int i = 0; i < count; i++) {
-            add(source.get(rows[i]));
+            add(
+                    source instanceof ObjectVector objects
+                            ? objects.held(rows[i])
+                            : source.get(rows[i]));
         }
     }
 

@@ -26,6 +26,7 @@ final class FrameAggregate {
             Set.of(AggregateCall.COUNT, AggregateCall.SUM, AggregateCall.MIN, AggregateCall.MAX);
 
     private final PagedRows rows;
+    private final SlidingTotal sliding;
     private final List<Integer> columns;
     private final Supplier<GroupedStates> overRows;
     private final Supplier<GroupedStates> overStates;
@@ -47,6 +48,7 @@ final class FrameAggregate {
     FrameAggregate(
             AggregateCall call, PagedRows rows, List<SqlType> types, Environment environment) {
         this.rows = rows;
+        sliding = new SlidingTotal(call, rows);
         type = call.type();
         mergesBlocks = IN_ANY_ORDER.contains(call.signature());
         columns =
@@ -77,6 +79,9 @@ final class FrameAggregate {
 
     /// @param ranges as [Partition#frame] gives them
     @Nullable Object over(int[] ranges) {
+        if (ranges.length == 2 && sliding.moveTo(ranges[0], ranges[1])) {
+            return sliding.value();
+        }
         if (Arrays.equals(ranges, frame)) {
             return value;
         }

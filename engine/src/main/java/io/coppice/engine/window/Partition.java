@@ -46,6 +46,9 @@ final class Partition {
     int[] frame(WindowCall.Frame frame, int row) {
         int start = starts.edge(frame.unit(), frame.start(), row);
         int end = Math.max(start, ends.edge(frame.unit(), frame.end(), row));
+        if (frame.exclusion() == WindowCall.Exclusion.NONE) {
+            return new int[] {start, end};
+        }
         int[] ranges =
                 switch (frame.exclusion()) {
                     case NONE -> new int[] {start, end};

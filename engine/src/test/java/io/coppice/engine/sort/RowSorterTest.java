@@ -7,7 +7,9 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.LongVector;
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -17,8 +19,27 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class RowSorterTest {
+    @Test
+    void wideNumbersInClustersKeepTheOrderOfTies() {
+        Random random = new Random(1);
+        long[] values = new long[30_000];
+        Arrays.setAll(
+                values,
+                _ -> (random.nextLong(3) << 60) + (random.nextLong() >> random.nextInt(8, 64)));
+        Batch rows = new Batch(values.length, new LongVector(SqlType.INT8, values, null));
+
+        assertThat(RowSorter.order(rows, List.of(SortKey.ascending(0))))
+                .isEqualTo(
+                        IntStream.range(0, values.length)
+                                .boxed()
+                                .sorted(Comparator.comparingLong(row -> values[row]))
+                                .mapToInt(row -> row)
+                                .toArray());
+    }
+
     @Property(tries = 60, seed = "1")
     void sortsAsAStableComparisonSortDoes(@ForAll long seed) {
         Random random = new Random(seed);

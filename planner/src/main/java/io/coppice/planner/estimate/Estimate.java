@@ -5,7 +5,9 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
 
 /// A guess at the rows of a query. It chooses between plans and never decides an answer.
 ///
@@ -15,7 +17,23 @@ public record Estimate(double rows, List<ColumnEstimate> columns, boolean replic
 
     /// Functions that map many values to one.
     private static final Set<String> COARSENING =
-            Set.of("extract", "date_part", "date_trunc", "substr", "substring", "left", "%");
+            Set.of(
+                    "extract",
+                    "date_part",
+                    "date_trunc",
+                    "substr",
+                    "substring",
+                    "left",
+                    "%",
+                    "->",
+                    "->>",
+                    "#>>",
+                    "split_part",
+                    "regexp_replace",
+                    "regexp_substr",
+                    "length",
+                    "date_bin",
+                    "time_bucket");
 
     public Estimate {
         rows = Math.clamp(rows, 1, 1e30);
@@ -51,6 +69,16 @@ public record Estimate(double rows, List<ColumnEstimate> columns, boolean replic
         return new Estimate(rows, others, replicated);
     }
 
+    /// How many values the branches of a CASE give. Its conditions and results alternate, and the last is a result.
+    private double resultsOf(RexCall choice) {
+        List<RexNode> parts = choice.getOperands();
+        double values = of(parts.getLast()).domain();
+        for (int i = 1; i < parts.size(); i += 2) {
+            values += of(parts.get(i)).domain();
+        }
+        return values;
+    }
+
     /// What is known of an expression over these rows.
     public ColumnEstimate of(RexNode expression) {
         RexNode plain =
@@ -65,6 +93,9 @@ public record Estimate(double rows, List<ColumnEstimate> columns, boolean replic
             domain *= columns.get(column).domain();
         }
 
+        if (expression instanceof RexCall choice && choice.getKind() == SqlKind.CASE) {
+            domain = Math.min(domain, resultsOf(choice));
+        }
         FunctionDefinition function = RexTrees.function(expression);
         boolean coarsens = function != null && COARSENING.contains(function.name());
         return ColumnEstimate.unknown(

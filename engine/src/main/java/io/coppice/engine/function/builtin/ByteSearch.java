@@ -42,6 +42,9 @@ final class ByteSearch {
     }
 
     static boolean liesAt(byte[] array, int index, Bytes needle) {
+        if (needle.length() == 1) {
+            return array[index] == needle.array()[needle.start()];
+        }
         return Arrays.equals(
                 array,
                 index,

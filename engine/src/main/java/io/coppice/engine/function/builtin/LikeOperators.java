@@ -26,10 +26,7 @@ public final class LikeOperators {
     @SqlFunction("~~*(text, text) bool")
     @SqlFunction("~~*(bpchar, text) bool")
     public static boolean likeInAnyCase(CallSite site, Bytes text, Bytes pattern) {
-        Bytes folded = StringFunctions.lower(text);
-        return site.<LikePattern>memo(
-                        1, pattern, source -> new LikePattern(StringFunctions.lower(source)))
-                .matches(folded.array(), folded.start(), folded.end());
+        return site.<CaselessPattern>memo(1, pattern, CaselessPattern::new).matches(text);
     }
 
     @SqlFunction("!~~*(text, text) bool")

@@ -60,6 +60,22 @@ public final class LikePattern {
         return parts.length == 2 && parts[0].literal() && parts[1].bytes().length() == 0;
     }
 
+    /// The longest run of bytes that every match has.
+    Bytes longestLiteral() {
+        Bytes longest = Bytes.EMPTY;
+        for (Part part : parts) {
+            byte[] bytes = part.bytes().array();
+            for (int start = 0, end = 0; end <= bytes.length; end++) {
+                if (end == bytes.length || bytes[end] == ANY_CHARACTER) {
+                    longest =
+                            end - start > longest.length() ? new Bytes(bytes, start, end) : longest;
+                    start = end + 1;
+                }
+            }
+        }
+        return longest;
+    }
+
     public boolean matches(byte[] array, int start, int end) {
         int position = matchAt(parts[0], array, start, end);
         if (parts.length == 1) {

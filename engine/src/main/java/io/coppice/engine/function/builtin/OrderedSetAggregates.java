@@ -21,6 +21,7 @@ import java.util.TreeSet;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /// Percentiles and the mode. They see their values in order, and keep just those that they return.
@@ -47,7 +48,7 @@ public final class OrderedSetAggregates {
         return new Mode(site.resultType());
     }
 
-    private static final class Percentiles implements Accumulator {
+    private static final class Percentiles implements Accumulator.OfRanks {
         private final CallSite site;
 
         /// From a fraction and the number of values to a place among them, or between two.
@@ -69,7 +70,7 @@ public final class OrderedSetAggregates {
             if (seen == 0) {
                 fractions = arguments[0];
                 count = (Long) requireNonNull(arguments[2]);
-                forEachPlace(this::await);
+                forEachPlace(requireNonNull(fractions), count, this::await);
             }
             if (!awaited.isEmpty() && awaited.first() == seen) {
                 kept.put(awaited.removeFirst(), requireNonNull(arguments[1]));
@@ -79,19 +80,30 @@ public final class OrderedSetAggregates {
 
         @Override
         public @Nullable Object result() {
-            return seen == 0 ? null : forEachPlace(this::valueAt);
+            return seen == 0
+                    ? null
+                    : resultOf(
+                            requireNonNull(fractions),
+                            count,
+                            rank -> requireNonNull(kept.get(rank)));
+        }
+
+        @Override
+        public @Nullable Object resultOf(Object direct, long count, LongFunction<Object> valueAt) {
+            return forEachPlace(direct, count, place -> interpolated(place, valueAt));
         }
 
         /// The results have the shape of the fractions: one value, or an array.
-        private @Nullable Object forEachPlace(DoubleFunction<Object> action) {
+        private @Nullable Object forEachPlace(
+                Object fractions, long count, DoubleFunction<Object> action) {
             Function<Object, @Nullable Object> at =
-                    fraction -> action.apply(place((Double) fraction));
+                    fraction -> action.apply(place((Double) fraction, count));
             return fractions instanceof SqlArray array
                     ? array.map(site.resultType().elementType(), at)
-                    : at.apply(requireNonNull(fractions));
+                    : at.apply(fractions);
         }
 
-        private double place(double fraction) {
+        private double place(double fraction, long count) {
             if (!(fraction >= 0 && fraction <= 1)) {
                 throw SqlError.of(
                         SqlState.NUMERIC_VALUE_OUT_OF_RANGE,
@@ -105,9 +117,9 @@ public final class OrderedSetAggregates {
             return awaited.addAll(List.of((long) place, (long) Math.ceil(place)));
         }
 
-        private Object valueAt(double place) {
-            Object low = requireNonNull(kept.get((long) place));
-            Object high = requireNonNull(kept.get((long) Math.ceil(place)));
+        private static Object interpolated(double place, LongFunction<Object> valueAt) {
+            Object low = valueAt.apply((long) place);
+            Object high = valueAt.apply((long) Math.ceil(place));
             double share = place - Math.floor(place);
             if (share == 0) {
                 return low;

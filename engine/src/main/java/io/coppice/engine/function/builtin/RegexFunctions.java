@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /// The regular-expression operators and functions, and SIMILAR TO.
 public final class RegexFunctions {
+    private record Source(String pattern, String flags) {}
+
     private RegexFunctions() {}
 
     @SqlFunction("~(text, text) bool")
@@ -259,6 +261,9 @@ public final class RegexFunctions {
 
     private static int index(String text, long start) {
         checkAtLeast(1, "start", start);
+        if (start == 1) {
+            return 0;
+        }
         return start - 1 > text.codePointCount(0, text.length())
                 ? text.length() + 1
                 : text.offsetByCodePoints(0, (int) start - 1);
@@ -280,6 +285,7 @@ public final class RegexFunctions {
     }
 
     private static Regex regex(CallSite site, String pattern, String flags) {
-        return site.memo(List.of(pattern, flags), _ -> new Regex(pattern, flags));
+        return site.memo(
+                new Source(pattern, flags), source -> new Regex(source.pattern(), source.flags()));
     }
 }

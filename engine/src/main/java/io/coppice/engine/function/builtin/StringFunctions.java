@@ -11,7 +11,6 @@ import io.coppice.engine.types.Utf8;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.function.IntUnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -147,12 +146,12 @@ public final class StringFunctions {
     @SqlFunction("lower(text) text")
     @SqlFunction("casefold(text) text")
     public static Bytes lower(Bytes text) {
-        return mapCase(text, 'A', Character::toLowerCase);
+        return CaseMapping.LOWER.apply(text);
     }
 
     @SqlFunction("upper(text) text")
     public static Bytes upper(Bytes text) {
-        return mapCase(text, 'a', Character::toUpperCase);
+        return CaseMapping.UPPER.apply(text);
     }
 
     @SqlFunction("initcap(text) text")
@@ -270,9 +269,22 @@ public final class StringFunctions {
         if (number == 0) {
             throw Errors.invalidArgument("field position must not be zero");
         }
-        List<Bytes> parts = split(text, delimiter);
-        long index = number > 0 ? number - 1 : parts.size() + number;
-        return index >= 0 && index < parts.size() ? parts.get((int) index) : Bytes.EMPTY;
+        if (number < 0 || delimiter.length() == 0) {
+            List<Bytes> parts = split(text, delimiter);
+            long index = number > 0 ? number - 1 : parts.size() + number;
+            return index >= 0 && index < parts.size() ? parts.get((int) index) : Bytes.EMPTY;
+        }
+        int start = text.start();
+        for (long part = 1; ; part++) {
+            int end = ByteSearch.indexOf(text.array(), start, text.end(), delimiter);
+            if (part == number) {
+                return new Bytes(text.array(), start, end < 0 ? text.end() : end);
+            }
+            if (end < 0) {
+                return Bytes.EMPTY;
+            }
+            start = end + delimiter.length();
+        }
     }
 
     @SqlFunction("ascii(text) int4")
@@ -344,21 +356,5 @@ public final class StringFunctions {
         return characters <= 0 || fill.length() == 0
                 ? Bytes.EMPTY
                 : left(repeat(fill, Math.ceilDiv(characters, length(fill))), characters);
-    }
-
-    /// @param first the first of the ASCII letters that change
-    private static Bytes mapCase(Bytes text, char first, IntUnaryOperator mapping) {
-        byte[] mapped = text.toArray();
-        int signs = 0;
-        for (int i = 0; i < mapped.length; i++) {
-            int letter = mapped[i] - first;
-            signs |= mapped[i];
-            mapped[i] = (byte) (mapped[i] ^ (~(letter | ('Z' - 'A' - letter)) >> 31 & ('a' - 'A')));
-        }
-        if (signs >= 0) {
-            return Bytes.of(mapped);
-        }
-        int[] codePoints = text.toString().codePoints().map(mapping).toArray();
-        return Bytes.of(new String(codePoints, 0, codePoints.length));
     }
 }
