@@ -28,6 +28,10 @@ final class ChunkReader {
     /// Empty until some rows are dropped, which after an index may be never.
     private int[] rows = {};
 
+    ChunkReader(ScanRequest request, Task task, ScanCounters counters, BatchSink sink) {
+        this(request, null, task, counters, sink);
+    }
+
     ChunkReader(
             ScanRequest request,
             @Nullable FieldReads fields,

@@ -72,13 +72,12 @@ public final class Task {
         try {
             return dispatch(
                     node,
-                    consumer.through(
+                    consumer.watched(
                             sink ->
                                     batch -> {
                                         counted.addRows(batch.size(), timeIfWanted());
                                         return sink.accept(batch);
-                                    },
-                            consumer.hints()));
+                                    }));
         } finally {
             counted.endLoop(timeIfWanted());
         }
