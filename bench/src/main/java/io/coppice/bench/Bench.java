@@ -26,6 +26,7 @@ import picocli.CommandLine.Command;
             DocumentSearch.class,
             ServerCode.class,
             QueriesUnderIngest.class,
+            DailyRollup.class,
             Failover.class,
             ShardMove.class,
             GatherVolume.class,

@@ -29,6 +29,11 @@ EXPLAIN (ANALYZE, TIMING OFF) SELECT * FROM views ORDER BY at DESC LIMIT 5;
 \echo
 \echo 4. Columnar rows can still be changed, in transactions that span shards.
 UPDATE views SET millis = 0 WHERE site = 42 AND at < '2026-03-01 00:15' RETURNING *;
+\echo
+\echo 5. A projection keeps partial sums beside the rows. Queries use it unasked, and it is never stale.
+CREATE PROJECTION daily ON views (count(*), sum(millis)) GROUP BY (site, date_trunc('day', at));
+VACUUM views;
+EXPLAIN (ANALYZE, TIMING OFF) SELECT date_trunc('week', at), count(*), avg(millis) FROM views GROUP BY 1;
 \set ECHO none
 \set QUIET off
 \set ON_ERROR_STOP off
