@@ -13,6 +13,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Option;
         description =
                 "Runs a daily rollup through a projection while rows arrive, and inserts with and without it.")
 final class DailyRollup implements Callable<Integer> {
+    private static final int TURNS = 6;
     private static final String QUERY =
             "SELECT CAST(seen AS date), count(*), sum(millis), max(millis) FROM views GROUP BY 1 ORDER BY 1";
 
@@ -53,7 +55,7 @@ final class DailyRollup implements Callable<Integer> {
     private static final class Views {
         private final BenchDatabase writer;
         private final String table;
-        private volatile long rows;
+        private final AtomicLong rows = new AtomicLong();
 
         Views(BenchDatabase writer, String table, boolean projected) throws SQLException {
             this.writer = writer;
@@ -74,8 +76,8 @@ final class DailyRollup implements Callable<Integer> {
                     INSERT INTO %s
                     SELECT n * 7919 %% 1009 %% 20, timestamp '2026-01-01' + n * interval '100 milliseconds', n * 104729 %% 1000003, n * 31 %% 997
                     FROM generate_series(%d::bigint, %d) AS numbers (n)"""
-                            .formatted(table, rows + 1, rows + count));
-            rows += count;
+                            .formatted(table, rows.get() + 1, rows.get() + count));
+            rows.addAndGet(count);
         }
     }
 
@@ -120,9 +122,9 @@ final class DailyRollup implements Callable<Integer> {
             Latencies ourTimes = whileRowsArrive(coppice, ours);
             Latencies theirTimes = whileRowsArrive(duck, theirs);
 
-            long most = Math.max(ours.rows, theirs.rows) + 1;
-            ours.add(most - ours.rows);
-            theirs.add(most - theirs.rows);
+            long most = Math.max(ours.rows.get(), theirs.rows.get()) + 1;
+            ours.add(most - ours.rows.get());
+            theirs.add(most - theirs.rows.get());
             Optional<String> difference =
                     coppice.query(QUERY).difference(duck.query(QUERY), OptionalInt.empty());
             if (difference.isPresent()) {
@@ -166,37 +168,58 @@ final class DailyRollup implements Callable<Integer> {
 
     /// It must count every row that was committed before it began, and only whole commits.
     private void rollUp(BenchDatabase reader, Views views) throws SQLException {
-        long before = views.rows;
+        long before = views.rows.get();
         long counted =
                 reader.query(QUERY).rows().stream()
                         .mapToLong(day -> ((Number) day.get(1)).longValue())
                         .sum();
-        if (counted < before || counted > views.rows + batch || (counted - before) % batch != 0) {
+        if (counted < before
+                || counted > views.rows.get() + batch
+                || (counted - before) % batch != 0) {
             throw new SQLException(
                     "the rollup counts " + counted + " rows, after " + before + " were committed");
         }
     }
 
-    /// A turn is long enough that a table's background work falls within its own.
+    /// Each turn ends with a VACUUM, so that the next one meets no work that was put off. That is timed apart.
     private void compareInserts(String coppiceUrl) throws SQLException {
         try (BenchDatabase writer = BenchDatabase.connect(BenchDatabase.Kind.COPPICE, coppiceUrl)) {
-            Views plain = new Views(writer, "plain", false);
-            Views projected = new Views(writer, "projected", true);
+            List<Views> tables =
+                    List.of(
+                            new Views(writer, "plain", false),
+                            new Views(writer, "projected", true));
             for (int rows : List.of(batch, 1000 * batch)) {
-                Duration length = Duration.ofSeconds(seconds);
-                List<Latencies> times =
-                        Latencies.inTurns(
-                                List.of(() -> plain.add(rows), () -> projected.add(rows)),
-                                Duration.ofSeconds(3),
-                                length,
-                                length);
+                takeTurns(tables, rows);
+                List<Times> times = takeTurns(tables, rows);
                 Latencies.compare(
                         "Inserts of " + rows + " rows",
                         "No projection",
-                        times.getFirst(),
+                        times.getFirst().inserts(),
                         "With the projection",
-                        times.getLast());
+                        times.getLast().inserts());
+                Latencies.compare(
+                        "VACUUM after them",
+                        "No projection",
+                        times.getFirst().vacuums(),
+                        "With the projection",
+                        times.getLast().vacuums());
             }
         }
+    }
+
+    private record Times(Latencies inserts, Latencies vacuums) {}
+
+    private List<Times> takeTurns(List<Views> tables, int rows) throws SQLException {
+        List<Times> times =
+                tables.stream().map(_ -> new Times(new Latencies(), new Latencies())).toList();
+        for (int turn = 0; turn < TURNS; turn++) {
+            Views views = tables.get(turn % 2);
+            long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds) / TURNS;
+            do {
+                times.get(turn % 2).inserts().time(() -> views.add(rows));
+            } while (System.nanoTime() < end);
+            times.get(turn % 2).vacuums().time(() -> views.writer.execute("VACUUM " + views.table));
+        }
+        return times;
     }
 }

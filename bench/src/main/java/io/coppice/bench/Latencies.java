@@ -21,24 +21,17 @@ final class Latencies {
     /// Lets operations take turns, untimed for `warmUp` and then timed. Both are for all together.
     static List<Latencies> inTurns(List<Operation> operations, Duration warmUp, Duration timed)
             throws SQLException {
-        return inTurns(operations, TURN, warmUp, timed);
+        inTurns(operations, warmUp);
+        return inTurns(operations, timed);
     }
 
-    /// The same, with turns of another length.
-    static List<Latencies> inTurns(
-            List<Operation> operations, Duration turn, Duration warmUp, Duration timed)
+    private static List<Latencies> inTurns(List<Operation> operations, Duration total)
             throws SQLException {
-        takeTurns(operations, turn, warmUp);
-        return takeTurns(operations, turn, timed);
-    }
-
-    private static List<Latencies> takeTurns(
-            List<Operation> operations, Duration turn, Duration total) throws SQLException {
         List<Latencies> all = operations.stream().map(_ -> new Latencies()).toList();
-        long rounds = Math.max(1, total.dividedBy(turn.multipliedBy(operations.size())));
+        long rounds = Math.max(1, total.dividedBy(TURN.multipliedBy(operations.size())));
         for (long round = 0; round < rounds; round++) {
             for (int i = 0; i < operations.size(); i++) {
-                all.get(i).repeat(operations.get(i), turn);
+                all.get(i).repeat(operations.get(i), TURN);
             }
         }
         return all;

@@ -1,5 +1,6 @@
 package io.coppice.datanode.maintenance;
 
+import io.coppice.catalog.model.Index;
 import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.client.PeriodicTask;
 import io.coppice.datanode.maintenance.DiskStalls.Work;
@@ -51,6 +52,7 @@ public final class Maintenance implements AutoCloseable {
 
     private static final int SAMPLED_ROWS = 61;
     private static final Duration IDLE = Duration.ofSeconds(2);
+    private static final Duration PROJECTING = Duration.ofMillis(100);
 
     private final GroupState state;
     private final Supplier<SegmentFolder> folder;
@@ -60,6 +62,7 @@ public final class Maintenance implements AutoCloseable {
     private final Runnable filesReplaced;
     private final ReentrantLock rewriting = new ReentrantLock(true);
     private final Cancellation stop = new Cancellation();
+    private final ProjectionPace pace = new ProjectionPace(System.nanoTime());
     private final PeriodicTask task;
     private int shardCount;
     private long storesLost;
@@ -92,6 +95,8 @@ public final class Maintenance implements AutoCloseable {
             storesLost = indexes.replacements();
             shards.forEach(shard -> shard.setUntidy(true));
         }
+        pace.observe(
+                shards.stream().mapToLong(Maintenance::projectedRows).sum(), System.nanoTime());
         long buffered = recount();
         long fairShare = buffered > GROUP_BYTES ? buffered / shards.size() : Long.MAX_VALUE;
         for (Shard shard : shards) {
@@ -127,7 +132,14 @@ public final class Maintenance implements AutoCloseable {
             long files =
                     (long) shard.rows().current().runs().size()
                             * shard.layout().table().indexes().size();
-            stalls.attempt(shard, Work.DERIVE, files, () -> derive(shard));
+            stalls.attempt(
+                    shard,
+                    Work.DERIVE,
+                    files,
+                    () -> {
+                        buildIndexes(shard);
+                        buildSomeProjections(shard);
+                    });
             atRest = quiet && !merged && !stalls.holdsUp(shard);
         } finally {
             if (!atRest) {
@@ -148,7 +160,8 @@ public final class Maintenance implements AutoCloseable {
                     if (disk.hasRoom()) {
                         flush(shard);
                         mergeAll(shard, policy::thorough, disk);
-                        derive(shard);
+                        buildIndexes(shard);
+                        forEachRun(shard, run -> run.file().projections().complete(shard.layout()));
                     } else {
                         mergeAll(shard, policy::reclaimable, disk.urgent());
                     }
@@ -334,14 +347,57 @@ public final class Maintenance implements AutoCloseable {
         }
     }
 
-    private void derive(Shard shard) {
+    private void buildIndexes(Shard shard) {
         forEachRun(
                 shard,
                 run -> {
                     ShardIndexes stored = ShardIndexes.of(shard.key(), run);
                     shard.layout().indexes().forEach(index -> stored.cover(index, run, disk));
-                    run.file().projections().complete(shard.layout());
                 });
+    }
+
+    /// Leaves the rest to the next round after a while, since flushes wait meanwhile, and commits may wait for those.
+    private void buildSomeProjections(Shard shard) {
+        if (!hasProjections(shard)) {
+            return;
+        }
+        long start = System.nanoTime();
+        try (RowSet rows = shard.rows().tryAcquire()) {
+            List<Run> runs = rows == null ? List.of() : rows.runs();
+            List<Run> merging = new MergePolicy(shard.layout(), state.horizon()).due(runs);
+            for (Run run : Lists.except(runs, merging)) {
+                stop.check();
+                ProjectionFiles files = run.file().projections();
+                if (files.isComplete(shard.layout())) {
+                    continue;
+                }
+                long now = System.nanoTime();
+                if (!pace.mayWork(now)) {
+                    shard.setUntidy(true);
+                    return;
+                }
+                if (now - start > PROJECTING.toNanos()) {
+                    shard.setUntidy(true);
+                    LockSupport.unpark(Thread.currentThread());
+                    return;
+                }
+                files.complete(shard.layout());
+                pace.worked(now, System.nanoTime());
+            }
+        }
+    }
+
+    private static boolean hasProjections(Shard shard) {
+        return Lists.any(
+                shard.layout().table().indexes(), index -> index.kind() == Index.Kind.PROJECTION);
+    }
+
+    private static long projectedRows(Shard shard) {
+        return hasProjections(shard)
+                ? shard.rows().current().runs().stream()
+                        .mapToLong(run -> run.segment().rowCount())
+                        .sum()
+                : 0;
     }
 
     private void dropUnusedFiles(Shard shard) {

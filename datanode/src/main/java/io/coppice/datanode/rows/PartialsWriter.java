@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /// Writes a segment's [Partials].
 ///
 /// A deleted row sends queries to the rows of its part, so parts are as small as they can be while their groups
-/// stay few beside their rows.
+/// stay few beside their rows, and their states take a byte a row at most.
 final class PartialsWriter {
     private static final int MAX_PART_CHUNKS = 8;
     private static final int ROWS_PER_GROUP = 64;
@@ -126,7 +126,9 @@ final class PartialsWriter {
                     boolean ends =
                             chunk == source.chunkCount() - 1
                                     || chunksInPart == MAX_PART_CHUNKS
-                                    || (long) groups.groupCount() * ROWS_PER_GROUP
+                                    || Math.max(
+                                                    (long) groups.groupCount() * ROWS_PER_GROUP,
+                                                    groups.stateBytes())
                                             <= (long) chunksInPart * Segment.CHUNK_ROWS
                                     || groups.retainedBytes() > MAX_HEAP_BYTES;
                     return ends ? groupsOf(groups) : List.of();

@@ -3,6 +3,7 @@ package io.coppice.datanode.rows;
 import io.coppice.catalog.model.Index;
 import io.coppice.datanode.segment.Partials;
 import io.coppice.datanode.segment.Segment;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.io.IOException;
@@ -55,6 +56,12 @@ public final class ProjectionFiles {
         for (Index projection : layout.table().indexes(Index.Kind.PROJECTION)) {
             projections.computeIfAbsent(projection.oid(), _ -> openOrBuild(layout, projection));
         }
+    }
+
+    public boolean isComplete(TableLayout layout) {
+        return !Lists.any(
+                layout.table().indexes(Index.Kind.PROJECTION),
+                projection -> !projections.containsKey(projection.oid()));
     }
 
     private Segment openOrBuild(TableLayout layout, Index index) {

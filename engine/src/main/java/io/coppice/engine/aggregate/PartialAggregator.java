@@ -85,6 +85,11 @@ public final class PartialAggregator {
         return groups == null ? 0 : groups.count();
     }
 
+    /// The part of [#retainedBytes] that the states take.
+    public long stateBytes() {
+        return groups == null ? 0 : groups.stateBytes();
+    }
+
     public long retainedBytes() {
         return groups == null ? 0 : groups.retainedBytes();
     }
@@ -136,9 +141,11 @@ public final class PartialAggregator {
         }
 
         long retainedBytes() {
-            return table.retainedBytes()
-                    + keys.retainedBytes()
-                    + states.stream().mapToLong(GroupedStates::retainedBytes).sum();
+            return table.retainedBytes() + keys.retainedBytes() + stateBytes();
+        }
+
+        long stateBytes() {
+            return states.stream().mapToLong(GroupedStates::retainedBytes).sum();
         }
 
         Batch rows() {

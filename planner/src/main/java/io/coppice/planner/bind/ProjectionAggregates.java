@@ -63,6 +63,10 @@ public final class ProjectionAggregates {
                     .detail("The results for parts of a table could not be merged.")
                     .at(written.position());
         }
+        if (state.scalar().oid() == SqlType.RECORD.oid()) {
+            throw SqlError.unsupported("an aggregate of type record in a projection")
+                    .at(written.position());
+        }
         List<Expr> operands = Lists.map(RexTrees.operands(bound), EngineExpressions::lower);
         return new PartialAggregate(
                 call.signature(),

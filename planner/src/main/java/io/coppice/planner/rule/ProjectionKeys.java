@@ -83,14 +83,17 @@ record ProjectionKeys(List<RexNode> keys, int width, int firstKey, Predicate<Rex
         return RexTrees.mapOperands(expression, operand -> restate(operand, compares, guards));
     }
 
-    /// The start of a bucket lies in the same coarser bucket as all its times.
+    /// The start of a bucket lies in the same coarser bucket as all its times, and is null only if they are.
     private @Nullable RexNode fromFinerBuckets(RexNode expression, boolean guarded) {
         TimeBuckets wanted = TimeBuckets.of(expression);
-        for (int key = 0; wanted != null && key < keys.size(); key++) {
+        boolean testsNull = expression.isA(List.of(SqlKind.IS_NULL, SqlKind.IS_NOT_NULL));
+        for (int key = 0; (wanted != null || testsNull) && key < keys.size(); key++) {
             RexNode candidate = keys.get(key);
             TimeBuckets own = TimeBuckets.startedBy(candidate);
             if (own != null
-                    && own.nestIn(wanted)
+                    && (wanted != null
+                            ? own.nestIn(wanted)
+                            : own.time().equals(RexTrees.operand(expression, 0)))
                     && isUsable.test(candidate)
                     && (!guarded || isHarmless(candidate))) {
                 RexNode start =
@@ -98,7 +101,7 @@ record ProjectionKeys(List<RexNode> keys, int width, int firstKey, Predicate<Rex
                                 ? Rex.invoke("cast(date->timestamp)", column(key))
                                 : column(key);
                 return RexTrees.mapOperands(
-                        expression, operand -> operand.equals(wanted.time()) ? start : operand);
+                        expression, operand -> operand.equals(own.time()) ? start : operand);
             }
         }
         return null;

@@ -36,6 +36,7 @@ class RollupModelTest extends TwoClients {
                     "count(millis)",
                     "count(kind)",
                     "count(id)",
+                    "count(at)",
                     "sum(millis)",
                     "avg(millis)",
                     "sum(price)",
@@ -193,7 +194,7 @@ class RollupModelTest extends TwoClients {
             case 0 -> "site = " + random.nextInt(5);
             case 1 -> "(kind IS NULL OR site < 2)";
             case 2 -> "at::date <> " + time;
-            case 3 -> "millis > 5";
+            case 3 -> pick(List.of("millis > 5", "at IS NOT NULL"));
             default ->
                     "at "
                             + pick(List.of("<", "<=", ">", ">="))

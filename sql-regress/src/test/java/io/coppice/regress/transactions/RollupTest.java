@@ -135,6 +135,7 @@ class RollupTest extends TwoClients {
                     count(DISTINCT millis); site; 0A000; DISTINCT
                     sum(millis ORDER BY at); site; 0A000; ORDER BY
                     array_agg(millis); site; 0A000; could not be merged
+                    max(ROW(site, at)); site; 0A000; record
                     site, count(*); site; 42803; must be a call
                     count(*); max(site); 42803; not allowed
                     count(*); 1; 42P17; position
@@ -208,6 +209,33 @@ class RollupTest extends TwoClients {
                 .isEqualTo("0|null");
         assertThat(one.run("ALTER TABLE entry DROP millis", "SELECT to_regclass('hourly')"))
                 .isEqualTo("null");
+    }
+
+    @Test
+    void itIsBuiltInTheBackground() throws InterruptedException {
+        fill(20_000);
+        one.run(CREATE);
+        while (chunksRead(BY_DAY) > 0) {
+            Thread.sleep(20);
+        }
+        assertServed(BY_DAY);
+    }
+
+    @Test
+    void aShardThatMovesHasItBuiltAgain() {
+        one.run(CREATE, "SELECT create_distributed_table('entry', 'site')");
+        fill(20_000);
+        String answer = one.run(BY_DAY);
+        String shard = one.run("SELECT get_shard_id_for_distribution_column('entry', 1)");
+        int home =
+                Integer.parseInt(
+                        one.run(
+                                "SELECT replica_group FROM coppice.shards WHERE shard_id = "
+                                        + shard));
+        assertThat(one.run("SELECT coppice.move_shard(%s, %d)".formatted(shard, 3 - home), BY_DAY))
+                .isEqualTo(answer);
+        assertThat(one.run("VACUUM entry", BY_DAY)).isEqualTo(answer);
+        assertThat(chunksRead(BY_DAY)).isZero();
     }
 
     @Test
