@@ -8,16 +8,19 @@ import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextFormat;
-import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.Utf8;
 import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
+import java.util.List;
 
 /// Turns the texts of one column into values, in a tight loop for each common type.
 final class ColumnConverter {
+    private static final List<Bytes> TRUE_TEXTS = List.of(Bytes.of("t"), Bytes.of("true"));
+    private static final List<Bytes> FALSE_TEXTS = List.of(Bytes.of("f"), Bytes.of("false"));
+
     private final BytesVector texts;
     private final SqlType type;
     private final ValueText valueText;
@@ -38,7 +41,10 @@ final class ColumnConverter {
     Vector parse(int count) {
         return switch (type.kind()) {
             case INT2, INT4, INT8 -> integers(count);
-            case DATE -> dates(count);
+            case DATE -> times(count);
+            case TIMESTAMP, TIMESTAMPTZ -> type.hasModifier() ? boxed(count) : times(count);
+            case BOOL -> booleans(count);
+            case FLOAT8 -> floats(count);
             case NUMERIC -> decimals(count);
             case TEXT, VARCHAR -> strings(count);
             case BPCHAR -> type.hasModifier() ? paddedStrings(count) : strings(count);
@@ -59,12 +65,41 @@ final class ColumnConverter {
         return new LongVector(type, values, texts.nulls());
     }
 
-    private Vector dates(int count) {
+    private Vector times(int count) {
         long[] values = new long[count];
         for (row = 0; row < count; row++) {
             if (!texts.isNull(row)) {
+                values[row] = TextFormat.parseLong(type.kind(), texts.bytes(row), valueText.time());
+            }
+        }
+        return new LongVector(type, values, texts.nulls());
+    }
+
+    private Vector booleans(int count) {
+        long[] values = new long[count];
+        for (row = 0; row < count; row++) {
+            if (!texts.isNull(row)) {
+                Bytes text = texts.bytes(row);
+                boolean isTrue =
+                        TRUE_TEXTS.contains(text)
+                                || (!FALSE_TEXTS.contains(text)
+                                        && (Boolean) valueText.parse(type, text));
+                values[row] = isTrue ? 1 : 0;
+            }
+        }
+        return new LongVector(type, values, texts.nulls());
+    }
+
+    private Vector floats(int count) {
+        long[] values = new long[count];
+        for (row = 0; row < count; row++) {
+            if (!texts.isNull(row)) {
+                double plain = NumberText.parsePlainFloat(texts.bytes(row));
                 values[row] =
-                        TextFormat.parseLong(TypeKind.DATE, texts.bytes(row), valueText.time());
+                        Double.doubleToRawLongBits(
+                                Double.isNaN(plain)
+                                        ? (Double) valueText.parse(type, texts.bytes(row))
+                                        : plain);
             }
         }
         return new LongVector(type, values, texts.nulls());

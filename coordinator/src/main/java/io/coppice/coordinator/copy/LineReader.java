@@ -52,7 +52,7 @@ final class LineReader {
         boolean quoted = false;
         int length = 0;
         for (; input.has(length + 1); length++) {
-            length = skipPlain(length);
+            length = skipPlain(length, ascii);
             byte b = byteAt(length);
             if (b <= 0) {
                 ascii = false;
@@ -79,13 +79,16 @@ final class LineReader {
 
     /// Runs past bytes that cannot end a line, escape, quote or need decoding, but not past the last
     /// byte available.
-    private int skipPlain(int offset) {
+    ///
+    /// @param ascii whether the line has been so far; if not, it is decoded whatever follows
+    private int skipPlain(int offset, boolean ascii) {
+        long highBits = ascii ? ByteWords.ALL_MARKS : 0;
         byte[] data = input.data;
         int index = input.start + offset;
         for (int last = input.end - Long.BYTES; index < last; index += Long.BYTES) {
             long word = ByteWords.at(data, index);
             long marks =
-                    (word & ByteWords.ALL_MARKS)
+                    (word & highBits)
                             | ByteWords.zeros(word)
                             | ByteWords.zeros(word ^ ByteWords.repeat('\n'))
                             | ByteWords.zeros(word ^ ByteWords.repeat('\r'))

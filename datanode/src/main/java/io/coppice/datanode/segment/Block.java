@@ -14,6 +14,17 @@ sealed interface Block {
 
     record Strings(@Nullable MemorySegment nulls, StoredStrings values) implements Block {}
 
+    /// Coded by a dictionary that runs on from `firstChunk`.
+    ///
+    /// @param entries those that this chunk adds, from the code `base` on
+    record Shared(
+            @Nullable MemorySegment nulls,
+            int firstChunk,
+            int base,
+            StoredStrings entries,
+            StoredLongs codes)
+            implements Block {}
+
     /// @param decoded the dictionary, if it is small enough to keep on the heap
     record Coded(
             @Nullable MemorySegment nulls,
@@ -60,6 +71,19 @@ sealed interface Block {
                                 : null;
                 yield new Coded(
                         nulls, entries, decoded, StoredLongs.at(block, entries.end(), rows));
+            }
+            case SharedDictionaryWriter.SHARED -> {
+                StoredStrings entries =
+                        StoredStrings.at(
+                                block,
+                                start + 1 + 3 * Integer.BYTES,
+                                block.get(ByteLayouts.I32, start + 1 + 2 * Integer.BYTES));
+                yield new Shared(
+                        nulls,
+                        block.get(ByteLayouts.I32, start + 1),
+                        block.get(ByteLayouts.I32, start + 1 + Integer.BYTES),
+                        entries,
+                        StoredLongs.at(block, entries.end(), rows));
             }
             default -> new Strings(nulls, StoredStrings.at(block, start, rows));
         };

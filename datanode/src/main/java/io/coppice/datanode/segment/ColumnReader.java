@@ -29,6 +29,7 @@ public final class ColumnReader {
     private final ReadBuffers scratch = new ReadBuffers();
     private Block.@Nullable Coded dictionaryBlock;
     private @Nullable Dictionary dictionary;
+    private @Nullable SharedDictionaryReader shared;
     private @Nullable JsonFieldReader fieldReader;
 
     public ColumnReader(StoredColumn column) {
@@ -59,11 +60,13 @@ public final class ColumnReader {
 
     private Vector read(SegmentColumn stored, SqlType type, int chunk, Selection selection) {
         try (Mapping mapping = stored.pin()) {
-            return decode(stored.block(mapping, chunk), type, selection);
+            return decode(stored, mapping, chunk, type, selection);
         }
     }
 
-    private Vector decode(Block block, SqlType type, Selection selection) {
+    private Vector decode(
+            SegmentColumn stored, Mapping mapping, int chunk, SqlType type, Selection selection) {
+        Block block = stored.block(mapping, chunk);
         int count = selection.count();
         boolean[] nulls = readNulls(block.nulls(), selection);
         Vector vector =
@@ -71,11 +74,20 @@ public final class ColumnReader {
                     case Block.Longs(_, int scale, var values) -> {
                         long[] out = buffer.longs(count);
                         values.read(selection, out, scratch);
-                        yield new LongVector(type, out, nulls, scale);
+                        boolean isDecimalFloat =
+                                scale > 0 && type.representation() == Representation.FLOAT;
+                        if (isDecimalFloat) {
+                            DecimalFloats.decode(out, count, scale);
+                        }
+                        yield new LongVector(type, out, nulls, isDecimalFloat ? 0 : scale);
                     }
                     case Block.Strings(_, var values) ->
                             values.read(type, selection, nulls, strings, scratch);
                     case Block.Coded coded -> readCoded(coded, type, selection, nulls);
+                    case Block.Shared _ -> {
+                        shared = shared != null ? shared : new SharedDictionaryReader(scratch);
+                        yield shared.read(stored, mapping, chunk, type, selection, nulls);
+                    }
                 };
         return vector instanceof StringVector binary
                         && type.representation() != Representation.BYTES

@@ -7,11 +7,13 @@ import java.nio.ByteBuffer;
 ///
 ///     line = 0 base:i64 step:i64 width:u8 distance*     value i is base + i * step + distance i
 ///     runs = 1 count:i32 end:u16* line                  one value for each run
+///     bits = 2 width:u8 word:i64*                       dictionary codes, end to end
 ///
 /// A line of step zero is a frame of reference; a sloping one does the work of delta coding.
 final class LongEncoder {
     static final byte LINE = 0;
     static final byte RUNS = 1;
+    static final byte BITS = 2;
     static final int LINE_HEADER_BYTES = 18;
 
     /// Runs read more slowly, so they must be this many times smaller.
@@ -33,6 +35,26 @@ final class LongEncoder {
         } else {
             line.write(count, out);
         }
+    }
+
+    /// For values from zero to the greatest `int`. A spare word lets any value be read with one load.
+    static void writeBits(long[] values, int count, ByteBuffer out) {
+        long seen = 1;
+        for (int i = 0; i < count; i++) {
+            seen |= values[i];
+        }
+        int width = Long.SIZE - Long.numberOfLeadingZeros(seen);
+        long[] words = new long[bitWords(count, width)];
+        for (int i = 0, bit = 0; i < count; i++, bit += width) {
+            words[bit >>> 6] |= values[i] << bit;
+            words[(bit >>> 6) + 1] |= values[i] >>> 1 >>> ~bit;
+        }
+        out.put(BITS).put((byte) width).asLongBuffer().put(words);
+        out.position(out.position() + words.length * Long.BYTES);
+    }
+
+    static int bitWords(int count, int width) {
+        return Math.ceilDiv(count * width, Long.SIZE) + 1;
     }
 
     private record Line(long step, PackedLongs packing, long[] residues) {

@@ -3,6 +3,7 @@ package io.coppice.datanode.segment;
 import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.vector.Rows;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /// Heap arrays that one reader copies mapped bytes into. Loops over arrays are vectorized and warm
 /// up far sooner than loops over a mapping, which outweighs the copy.
@@ -11,6 +12,12 @@ final class ReadBuffers {
     private char[] chars = {};
     private int[] ints = {};
     private long[] words = {};
+    private StoredStrings.@Nullable Output strings;
+
+    StoredStrings.Output strings() {
+        strings = strings != null ? strings : new StoredStrings.Output();
+        return strings;
+    }
 
     byte[] bytes(MemorySegment source, long offset, int count) {
         if (bytes.length < count) {

@@ -93,6 +93,7 @@ public final class SegmentWriter implements AutoCloseable {
 
     @Override
     public void close() {
+        writers.forEach(ColumnWriter::close);
         file.close();
     }
 

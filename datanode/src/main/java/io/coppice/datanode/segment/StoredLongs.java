@@ -1,5 +1,6 @@
 package io.coppice.datanode.segment;
 
+import io.coppice.engine.types.ByteWords;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 
@@ -8,6 +9,9 @@ sealed interface StoredLongs {
     static StoredLongs at(MemorySegment block, long offset, int count) {
         if (block.get(ByteLayouts.I8, offset) == LongEncoder.LINE) {
             return Line.at(block, offset, count);
+        }
+        if (block.get(ByteLayouts.I8, offset) == LongEncoder.BITS) {
+            return new Bits(block, offset + 2, count, block.get(ByteLayouts.I8, offset + 1));
         }
         int runs = block.get(ByteLayouts.I32, offset + 1);
         long ends = offset + 1 + Integer.BYTES;
@@ -23,6 +27,36 @@ sealed interface StoredLongs {
     default void read(Selection selection, long[] out, ReadBuffers scratch) {
         for (int i = 0; i < selection.count(); i++) {
             out[i] = get(selection.row(i));
+        }
+    }
+
+    record Bits(MemorySegment block, long data, int count, int width) implements StoredLongs {
+        @Override
+        public long get(int row) {
+            int bit = row * width;
+            return (block.get(ByteLayouts.I64, data + (bit >>> 3)) >>> (bit & 7))
+                    & ((1L << width) - 1);
+        }
+
+        @Override
+        public long end() {
+            return data + (long) LongEncoder.bitWords(count, width) * Long.BYTES;
+        }
+
+        @Override
+        public void read(Selection selection, long[] out, ReadBuffers scratch) {
+            if (selection.isSparse()) {
+                StoredLongs.super.read(selection, out, scratch);
+                return;
+            }
+            int first = (selection.first() * width) >>> 3;
+            int last = (selection.row(selection.count() - 1) * width) >>> 3;
+            byte[] bytes = scratch.bytes(block, data + first, last - first + Long.BYTES);
+            long mask = (1L << width) - 1;
+            for (int i = 0; i < selection.count(); i++) {
+                int bit = selection.row(i) * width;
+                out[i] = (ByteWords.at(bytes, (bit >>> 3) - first) >>> (bit & 7)) & mask;
+            }
         }
     }
 

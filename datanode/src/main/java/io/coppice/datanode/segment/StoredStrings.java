@@ -16,11 +16,63 @@ record StoredStrings(
         private final VectorBuffer ranges = new VectorBuffer();
         private byte[] data = {};
 
+        void start(int count) {
+            ranges.starts(count);
+            ranges.ends(count);
+        }
+
+        BytesVector strings(SqlType type, boolean @Nullable [] nulls) {
+            return new BytesVector(type, data, ranges.starts(0), ranges.ends(0), nulls);
+        }
+
         private byte[] room(long bytes) {
             if (data.length < bytes) {
                 data = Arrays.copyOf(data, Math.toIntExact(bytes + bytes / 4));
             }
             return data;
+        }
+    }
+
+    /// The strings of several blocks, end to end. What it has given out stays as it is.
+    static final class Appender {
+        private static final int GROWTH = 3;
+
+        private byte[] data = {};
+        private int[] starts = {};
+        private int[] ends = {};
+        private int size;
+
+        int size() {
+            return size;
+        }
+
+        BytesVector strings() {
+            return new BytesVector(SqlType.BYTEA, data, starts, ends, null);
+        }
+
+        void append(StoredStrings stored, ReadBuffers scratch) {
+            int count = stored.count();
+            if (count == 0) {
+                return;
+            }
+            BytesVector more =
+                    stored.read(
+                            SqlType.BYTEA, Selection.all(count), null, scratch.strings(), scratch);
+            int used = size == 0 ? 0 : ends[size - 1];
+            int length = more.ends()[count - 1];
+            if (data.length - used < length) {
+                data = Arrays.copyOf(data, used * GROWTH + length + Long.BYTES);
+            }
+            if (starts.length - size < count) {
+                starts = Arrays.copyOf(starts, size * GROWTH + count);
+                ends = Arrays.copyOf(ends, starts.length);
+            }
+            System.arraycopy(more.data(), 0, data, used, length);
+            for (int i = 0; i < count; i++) {
+                starts[size + i] = used + more.starts()[i];
+                ends[size + i] = used + more.ends()[i];
+            }
+            size += count;
         }
     }
 
@@ -48,40 +100,40 @@ record StoredStrings(
         int[] starts = out.ranges.starts(selection.count());
         int[] ends = out.ranges.ends(selection.count());
         if (selection.isSparse()) {
-            readSingly(selection, starts, ends, out, scratch);
+            for (int i = 0; i < selection.count(); i++) {
+                readOne(selection.row(i), out, i, scratch);
+            }
         } else {
             readSpan(selection, starts, ends, out, scratch);
         }
         return new BytesVector(type, out.data, starts, ends, nulls);
     }
 
-    private void readSingly(
-            Selection selection, int[] starts, int[] ends, Output out, ReadBuffers scratch) {
-        int position = 0;
-        for (int i = 0; i < selection.count(); i++) {
-            long from = offsets.get(selection.row(i));
-            int length = (int) (offsets.get(selection.row(i) + 1) - from);
-            starts[i] = position;
-            if (symbols == null) {
-                MemorySegment.copy(
-                        block,
-                        ByteLayouts.I8,
-                        offsets.end() + from,
-                        out.room((long) position + length),
-                        position,
-                        length);
-                position += length;
-            } else {
-                byte[] codes = scratch.bytes(block, offsets.end() + from, length);
-                position =
-                        symbols.expand(
-                                codes,
-                                0,
-                                length,
-                                out.room(position + (long) length * Long.BYTES),
-                                position);
-            }
-            ends[i] = position;
+    /// Makes one string the `index`th of `out`, which has those before it.
+    void readOne(int row, Output out, int index, ReadBuffers scratch) {
+        int[] ends = out.ranges.ends(0);
+        int position = index == 0 ? 0 : ends[index - 1];
+        long from = offsets.get(row);
+        int length = (int) (offsets.get(row + 1) - from);
+        out.ranges.starts(0)[index] = position;
+        if (symbols == null) {
+            MemorySegment.copy(
+                    block,
+                    ByteLayouts.I8,
+                    offsets.end() + from,
+                    out.room((long) position + length),
+                    position,
+                    length);
+            ends[index] = position + length;
+        } else {
+            byte[] codes = scratch.bytes(block, offsets.end() + from, length);
+            ends[index] =
+                    symbols.expand(
+                            codes,
+                            0,
+                            length,
+                            out.room(position + (long) length * Long.BYTES),
+                            position);
         }
     }
 

@@ -9,9 +9,12 @@ import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /// A declared aggregate: one [Accumulator] for each group.
 final class DeclaredStates implements GroupedStates {
+    
+
     private final AggregateDefinition definition;
     private final AggregateCall call;
     private final PlanNode.Aggregate.Stage stage;
@@ -30,6 +35,9 @@ final class DeclaredStates implements GroupedStates {
     private final List<Accumulator> accumulators = new ArrayList<>();
     private final VectorBuffer nullFlags = new VectorBuffer();
     private long retainedBytes;
+    private final VectorBuffer decoded = new VectorBuffer();
+
+    
 
     DeclaredStates(
             AggregateCall call,
@@ -56,6 +64,13 @@ final class DeclaredStates implements GroupedStates {
                 && !Lists.any(
                         List.of(arguments.columns()), column -> !(column instanceof LongVector))) {
             addLongs(arguments, groups);
+            return;
+        }
+        if (groupCount > 0
+                && stage != PlanNode.Aggregate.Stage.FINAL
+                && accumulators.getFirst() instanceof Accumulator.OfHashes
+                && arguments.column(0) instanceof StringVector strings) {
+            addHashes(decoded.plain(strings, input.size()), input.size(), groups);
             return;
         }
         @Nullable Object[] values = new Object[arguments.columns().length];
@@ -107,6 +122,21 @@ final class DeclaredStates implements GroupedStates {
             if (nulls == null || !nulls[row]) {
                 ((Accumulator.OfLongs) accumulators.get(groups[row])).add(longs, row);
             }
+        }
+    }
+
+    private void addHashes(BytesVector strings, int count, int[] groups) {
+        
+        for (int row = 0; row < count; row++) {
+            if (strings.isNull(row)) {
+                continue;
+            }
+            long hash = Hashes.ofBytes(strings.data(), strings.starts()[row], strings.ends()[row]);
+            
+            Accumulator.OfHashes accumulator = (Accumulator.OfHashes) accumulators.get(groups[row]);
+            retainedBytes -= accumulator.retainedBytes();
+            accumulator.addHash(hash);
+            retainedBytes += accumulator.retainedBytes();
         }
     }
 

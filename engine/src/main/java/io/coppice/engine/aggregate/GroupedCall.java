@@ -25,9 +25,10 @@ interface GroupedCall extends AutoCloseable {
             AggregateCall call,
             PlanNode.Aggregate.Stage stage,
             List<SqlType> inputTypes,
-            AggregateContext context) {
+            AggregateContext context,
+            boolean hasKeys) {
         return GroupedStates.stateType(call) == null
-                ? new SingleStageCall(call, inputTypes, context)
+                ? new SingleStageCall(call, inputTypes, context, hasKeys)
                 : new InMemory(GroupedStates.of(call, stage, inputTypes, context.environment()));
     }
 

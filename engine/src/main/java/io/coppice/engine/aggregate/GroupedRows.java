@@ -30,7 +30,14 @@ public final class GroupedRows {
         keys = new BatchBuilder(keyColumns.stream().map(inputTypes::get).toList());
         calls =
                 node.calls().stream()
-                        .map(call -> GroupedCall.of(call, node.stage(), inputTypes, context))
+                        .map(
+                                call ->
+                                        GroupedCall.of(
+                                                call,
+                                                node.stage(),
+                                                inputTypes,
+                                                context,
+                                                !keyColumns.isEmpty()))
                         .toList();
     }
 

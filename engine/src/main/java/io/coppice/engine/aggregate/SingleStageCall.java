@@ -1,5 +1,6 @@
 package io.coppice.engine.aggregate;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.expr.Selector;
@@ -28,7 +29,11 @@ final class SingleStageCall implements GroupedCall {
     private int[] rows = {};
     private int groupCount;
 
-    SingleStageCall(AggregateCall call, List<SqlType> inputTypes, AggregateContext context) {
+    SingleStageCall(
+            AggregateCall call,
+            List<SqlType> inputTypes,
+            AggregateContext context,
+            boolean hasKeys) {
 
         columns =
                 Stream.concat(call.arguments().stream(), call.order().stream().map(SortKey::column))
@@ -55,7 +60,9 @@ final class SingleStageCall implements GroupedCall {
                                         context.environment()))
                         : SelectedPercentiles.orSorted(narrowed, types, context);
         List<Integer> keys =
-                Stream.concat(narrowed.arguments().stream(), Stream.of(columns.size())).toList();
+                hasKeys
+                        ? Lists.concat(narrowed.arguments(), List.of(columns.size()))
+                        : narrowed.arguments();
         distinct = call.distinct() ? new DistinctRows(keys, context, this::fold, 0) : null;
         selector = Evaluators.selector(condition(call, inputTypes), Bindings.NONE);
     }

@@ -7,6 +7,7 @@ import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// CASE: each condition sees the rows still open, and each result only the rows that chose it.
 final class CaseEvaluator implements Evaluator {
@@ -15,12 +16,14 @@ final class CaseEvaluator implements Evaluator {
     private final List<Branch> branches;
     private final Compiler.Conditional otherwise;
     private final Interleaver results;
+    private final @Nullable ConstantChoice labels;
     private final VectorBuffer rowLists = new VectorBuffer();
 
     CaseEvaluator(Expr.Case choice, Compiler compiler) {
         branches = choice.branches().stream().map(when -> branchOf(when, compiler)).toList();
         otherwise = compiler.conditional(choice.otherwise());
         results = new Interleaver(choice.type());
+        labels = ConstantChoice.of(choice);
     }
 
     @Override
@@ -29,7 +32,11 @@ final class CaseEvaluator implements Evaluator {
         int[] open = rowLists.starts(openCount);
         int[] chosen = rowLists.ends(openCount);
         System.arraycopy(Rows.all(openCount), 0, open, 0, openCount);
-        results.start(openCount);
+        if (labels != null) {
+            labels.start(openCount);
+        } else {
+            results.start(openCount);
+        }
         for (int branch = 0; branch < branches.size() && openCount > 0; branch++) {
             LongVector truths =
                     (LongVector) branches.get(branch).condition().evaluate(batch, open, openCount);
@@ -41,14 +48,16 @@ final class CaseEvaluator implements Evaluator {
                 chosenCount += (int) truths.values()[i] & (truths.isNull(i) ? 0 : 1);
             }
             openCount -= chosenCount;
-            take(branches.get(branch).result(), batch, chosen, chosenCount);
+            take(branch, branches.get(branch).result(), batch, chosen, chosenCount);
         }
-        take(otherwise, batch, open, openCount);
-        return results.finish();
+        take(branches.size(), otherwise, batch, open, openCount);
+        return labels != null ? labels.finish(batch.size()) : results.finish();
     }
 
-    private void take(Compiler.Conditional result, Batch batch, int[] rows, int count) {
-        if (count > 0) {
+    private void take(int branch, Compiler.Conditional result, Batch batch, int[] rows, int count) {
+        if (labels != null) {
+            labels.add(branch, rows, count);
+        } else if (count > 0) {
             results.add(result.evaluate(batch, rows, count), Rows.all(count), rows, count);
         }
     }

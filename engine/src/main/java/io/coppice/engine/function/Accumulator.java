@@ -23,6 +23,11 @@ public interface Accumulator {
         void add(LongVector[] arguments, int row);
     }
 
+    /// A strict accumulator of one argument, which needs no more of a string than its [io.coppice.engine.types.Hashes#ofBytes].
+    interface OfHashes extends Accumulator {
+        void addHash(long hash);
+    }
+
     /// An ordered-set aggregate that needs only a few of its values.
     interface OfRanks extends Accumulator {
         /// The result for a whole group, which leaves this accumulator as it was.

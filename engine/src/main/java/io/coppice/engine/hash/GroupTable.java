@@ -3,6 +3,7 @@ package io.coppice.engine.hash;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.Rows;
+import io.coppice.engine.vector.StringVector;
 import org.jspecify.annotations.Nullable;
 
 /// Numbers the distinct keys of a stream of batches, nulls included, in order of appearance.
@@ -15,6 +16,10 @@ public final class GroupTable {
     private final BatchBuffer missed = new BatchBuffer();
     private HashIndex index;
     private @Nullable AscendingKeys rising;
+
+    /// In place of all the above, for one column of strings.
+    private @Nullable StringGroups strings;
+
     private int[] groups = {};
     private int[] firstRows = {};
     private int newGroups;
@@ -30,7 +35,9 @@ public final class GroupTable {
     public int[] add(Batch keys) {
         int before = size();
         groups = Rows.room(groups, keys.size());
-        if (rising == null || !rising.tryAdd(keys.column(0), keys.size(), groups)) {
+        if (isOneString(keys)) {
+            stringGroups().number((StringVector) keys.column(0), keys.size(), true, groups);
+        } else if (rising == null || !rising.tryAdd(keys.column(0), keys.size(), groups)) {
             indexRisingKeys();
             if (cache.covers(keys)) {
                 cache.find(keys, groups, (rows, count) -> hash(missed.gather(keys, rows, count)));
@@ -51,7 +58,11 @@ public final class GroupTable {
     public int[] find(Batch keys) {
         indexRisingKeys();
         groups = Rows.room(groups, keys.size());
-        index.find(encoder.encode(keys, false), keys.size(), groups);
+        if (isOneString(keys)) {
+            stringGroups().number((StringVector) keys.column(0), keys.size(), false, groups);
+        } else {
+            index.find(encoder.encode(keys, false), keys.size(), groups);
+        }
         return groups;
     }
 
@@ -66,13 +77,25 @@ public final class GroupTable {
     }
 
     public int size() {
-        return rising != null ? rising.size() : index.size();
+        return strings != null ? strings.size() : rising != null ? rising.size() : index.size();
     }
 
     public long retainedBytes() {
+        if (strings != null) {
+            return strings.retainedBytes();
+        }
         return rising != null
                 ? rising.retainedBytes()
                 : index.retainedBytes() + encoder.retainedBytes() + cache.retainedBytes();
+    }
+
+    private static boolean isOneString(Batch keys) {
+        return keys.columns().length == 1 && keys.column(0) instanceof StringVector;
+    }
+
+    private StringGroups stringGroups() {
+        strings = strings != null ? strings : new StringGroups(new StringIndex());
+        return strings;
     }
 
     private int[] hash(Batch keys) {

@@ -1,7 +1,5 @@
 package io.coppice.engine.hash;
 
-import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.Hashes;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.DictionaryVector;
@@ -26,11 +24,10 @@ public final class StringCodes {
         if (count < MIN_ROWS_HASHED || count > MAX_ROWS_HASHED) {
             return byRow(strings, count);
         }
-        Interner values = new Interner();
+        StringIndex values = new StringIndex();
         int[] codes = new int[count];
         for (int row = 0; row < count; row++) {
-            Bytes value = strings.bytes(row);
-            codes[row] = values.numberOf(value, Hashes.ofBytes(value), true);
+            codes[row] = values.numberOf(strings.bytes(row), true);
             if (codes[row] > FEW_VALUES + row / ROWS_PER_VALUE) {
                 return byRow(strings, count);
             }

@@ -5,6 +5,7 @@ import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
+import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
@@ -25,6 +26,10 @@ public final class ValueHash {
                         scale == 0
                                 ? Hashes.ofLong(values[row])
                                 : Hashes.ofDecimal(values[row], scale);
+            }
+        } else if (vector instanceof BytesVector plain && type.kind() != TypeKind.BPCHAR) {
+            for (int row = 0; row < count; row++) {
+                hashes[row] = Hashes.ofBytes(plain.data(), plain.starts()[row], plain.ends()[row]);
             }
         } else if (vector instanceof StringVector strings) {
             boolean padded = type.kind() == TypeKind.BPCHAR;

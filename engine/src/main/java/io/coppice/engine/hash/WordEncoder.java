@@ -1,20 +1,13 @@
 package io.coppice.engine.hash;
 
 import io.coppice.engine.sort.VectorOrder;
-import io.coppice.engine.types.ByteWords;
-import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.Representation;
-import io.coppice.engine.vector.Dictionary;
-import io.coppice.engine.vector.DictionaryUse;
-import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Maps the values of one key column to longs that are equal just when the values are, so that one
@@ -25,25 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class WordEncoder {
     private static final int RESERVED_HIGH_HALF = 0x8C0FF1CE;
     private static final long NULL_WORD = (long) RESERVED_HIGH_HALF << Integer.SIZE;
-    private static final int MAX_INLINE_BYTES = 7;
-    private static final int ROWS_FETCHED_AHEAD = 128;
+
     private static final int SCALE_BITS = 6;
 
-    /// Stands for a code's word until a row has that code. No string has it.
-    private static final long NOT_YET = NULL_WORD;
-
-    /// Clearing this many codes' words costs about as much as encoding one row.
-    private static final int CODES_PER_ROW = 16;
-
-    private static final int MAX_REMEMBERED_CODES = 1 << 19;
-
     private final Interner interner;
-    private final DictionaryUse use = new DictionaryUse();
+
     private long[] words = {};
-    private long[] hashes = {};
-    private @Nullable Dictionary dictionary;
-    private long[] wordsByCode = {};
-    private boolean dictionaryWasAdded;
+    private @Nullable StringGroups strings;
+    private int[] numbers = {};
 
     WordEncoder(Interner interner) {
         this.interner = interner;
@@ -66,15 +48,7 @@ final class WordEncoder {
         words = Rows.room(words, count);
         switch (vector) {
             case LongVector longs -> encodeLongs(longs, count, add);
-            case DictionaryVector coded when prepare(coded, count, add) ->
-                    encodeCodes(coded, count, add);
-            case StringVector strings when interner.isLarge() ->
-                    encodeFetchingAhead(strings, count, add);
-            case StringVector strings -> {
-                for (int row = 0; row < count; row++) {
-                    words[row] = ofString(VectorOrder.comparable(strings, row), add);
-                }
-            }
+            case StringVector texts -> encodeStrings(texts, count, add);
             case ObjectVector objects -> {
                 for (int row = 0; row < count; row++) {
                     words[row] =
@@ -113,65 +87,13 @@ final class WordEncoder {
         }
     }
 
-    /// Starts to remember the words of a dictionary's codes, if enough rows have come with it.
-    @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
-    private boolean prepare(DictionaryVector coded, int count, boolean add) {
-        if (coded.dictionary() == dictionary && dictionaryWasAdded == add) {
-            return true;
-        }
-        int size = coded.dictionary().size();
-        if (size
-                > Math.min(
-                        MAX_REMEMBERED_CODES,
-                        use.count(coded.dictionary(), count) * CODES_PER_ROW)) {
-            return false;
-        }
-        dictionary = coded.dictionary();
-        dictionaryWasAdded = add;
-        wordsByCode = Rows.room(wordsByCode, size);
-        Arrays.fill(wordsByCode, 0, size, NOT_YET);
-        return true;
-    }
-
-    private void encodeCodes(DictionaryVector coded, int count, boolean add) {
-        int[] codes = coded.codes();
+    private void encodeStrings(StringVector texts, int count, boolean add) {
+        strings = strings != null ? strings : new StringGroups(interner.strings());
+        numbers = Rows.room(numbers, count);
+        strings.number(texts, count, add, numbers);
         for (int row = 0; row < count; row++) {
-            words[row] = wordsByCode[codes[row]];
+            words[row] = numbered(numbers[row]);
         }
-        for (int row = 0; row < count; row++) {
-            if (words[row] == NOT_YET) {
-                if (wordsByCode[codes[row]] == NOT_YET) {
-                    wordsByCode[codes[row]] = ofString(VectorOrder.comparable(coded, row), add);
-                }
-                words[row] = wordsByCode[codes[row]];
-            }
-        }
-    }
-
-    private void encodeFetchingAhead(StringVector strings, int count, boolean add) {
-        hashes = Rows.room(hashes, count);
-        for (int row = 0; row < count; row++) {
-            hashes[row] = Hashes.ofBytes(VectorOrder.comparable(strings, row));
-        }
-        for (int from = 0; from < count; from += ROWS_FETCHED_AHEAD) {
-            int to = Math.min(count, from + ROWS_FETCHED_AHEAD);
-            interner.fetch(hashes, from, to, words);
-            for (int row = from; row < to; row++) {
-                Bytes value = VectorOrder.comparable(strings, row);
-                words[row] =
-                        value.length() <= MAX_INLINE_BYTES
-                                ? ofString(value, add)
-                                : numbered(interner.numberOf(value, hashes[row], add));
-            }
-        }
-    }
-
-    private long ofString(Bytes value, boolean add) {
-        int length = value.length();
-        return length <= MAX_INLINE_BYTES
-                ? ByteWords.head(value.array(), value.start(), length)
-                        | (long) length << (MAX_INLINE_BYTES * Byte.SIZE)
-                : numbered(interner.numberOf(value, Hashes.ofBytes(value), add));
     }
 
     private long ofObject(Object value, boolean add) {

@@ -41,13 +41,15 @@ final class Dfa {
         /// Passes over the ASCII characters after `at` that lead back here. No step waits for the one before.
         @SuppressWarnings("ReferenceEquality") // States are interned.
         int lastOfLoop(String text, int at, int to) {
-            int last = at;
-            while (last + 1 < to
-                    && text.charAt(last + 1) < ASCII
-                    && byAscii[text.charAt(last + 1) + 1] == this) {
-                last++;
+
+            @Nullable State[] next = byAscii;
+            for (int place = at + 1; place < to; place++) {
+                char character = text.charAt(place);
+                if (character >= ASCII || next[character + 1] != this) {
+                    return place - 1;
+                }
             }
-            return last;
+            return Math.max(at, to - 1);
         }
     }
 

@@ -23,14 +23,16 @@ public final class Hashes {
     }
 
     public static long ofBytes(Bytes bytes) {
-        long hash = bytes.length();
-        int position = bytes.start();
-        for (; position + Long.BYTES <= bytes.end(); position += Long.BYTES) {
-            hash =
-                    Long.rotateLeft(
-                            (hash ^ ByteWords.at(bytes.array(), position)) * GOLDEN_RATIO, 29);
+        return ofBytes(bytes.array(), bytes.start(), bytes.end());
+    }
+
+    public static long ofBytes(byte[] array, int start, int end) {
+        long hash = end - start;
+        int position = start;
+        for (; position + Long.BYTES <= end; position += Long.BYTES) {
+            hash = Long.rotateLeft((hash ^ ByteWords.at(array, position)) * GOLDEN_RATIO, 29);
         }
-        return ofLong(hash ^ ByteWords.head(bytes.array(), position, bytes.end() - position));
+        return ofLong(hash ^ ByteWords.head(array, position, end - position));
     }
 
     public static long ofDouble(double value) {

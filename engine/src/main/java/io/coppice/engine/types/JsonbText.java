@@ -54,8 +54,7 @@ public final class JsonbText {
         }
         for (int key = start + 1; bytes[key] == '"'; ) {
             int keyEnd = stringEnd(key);
-            if (keyEnd - key == quotedKey.length
-                    && Arrays.equals(bytes, key, keyEnd, quotedKey, 0, quotedKey.length)) {
+            if (spells(key, keyEnd, quotedKey)) {
                 return keyEnd + SEPARATOR;
             }
             int end = valueEnd(keyEnd + SEPARATOR);
@@ -65,6 +64,42 @@ public final class JsonbText {
             key = end + SEPARATOR;
         }
         return ABSENT;
+    }
+
+    /// [#member] for several keys in one pass.
+    ///
+    /// @param found takes the place of each key's value
+    public void members(int start, byte[][] quotedKeys, int[] found) {
+        Arrays.fill(found, ABSENT);
+        if (start == ABSENT || bytes[start] != '{') {
+            return;
+        }
+        int next = 0;
+        for (int key = start + 1; bytes[key] == '"'; ) {
+            int keyEnd = stringEnd(key);
+            // Keys mostly come in the order that they are asked for.
+            for (int tried = 0; tried < quotedKeys.length; tried++) {
+                int candidate =
+                        next + tried < quotedKeys.length
+                                ? next + tried
+                                : next + tried - quotedKeys.length;
+                if (spells(key, keyEnd, quotedKeys[candidate])) {
+                    found[candidate] = keyEnd + SEPARATOR;
+                    next = candidate + 1;
+                    break;
+                }
+            }
+            int end = valueEnd(keyEnd + SEPARATOR);
+            if (bytes[end] != ',') {
+                break;
+            }
+            key = end + SEPARATOR;
+        }
+    }
+
+    private boolean spells(int from, int to, byte[] quotedKey) {
+        return to - from == quotedKey.length
+                && Arrays.equals(bytes, from, to, quotedKey, 0, quotedKey.length);
     }
 
     /// The value at `start` as `->` gives it.

@@ -16,6 +16,7 @@ public final class NumberText {
     public static final long NOT_PLAIN = Long.MIN_VALUE;
 
     private static final int MAX_PLAIN_DIGITS = 18;
+    private static final int EXACT_FLOAT_DIGITS = 15;
     private static final String DIGITS = "\\d++(?:_\\d++)*+";
     private static final Pattern INTEGER =
             Pattern.compile(
@@ -33,13 +34,15 @@ public final class NumberText {
     public static long parseInteger(TypeKind kind, byte[] array, int start, int end) {
         boolean negative = start < end && array[start] == '-';
         int first = negative ? start + 1 : start;
-        boolean plain = first < end && end - first <= MAX_PLAIN_DIGITS;
+        boolean plain = first < end && end - first <= MAX_PLAIN_DIGITS + 1;
         long value = 0;
         for (int i = first; plain && i < end; i++) {
             int digit = array[i] - '0';
             plain = digit >= 0 && digit <= 9;
             value = value * 10 + digit;
         }
+        // Nineteen digits that overflow wrap around to a negative number.
+        plain = plain && value >= 0;
         value = negative ? -value : value;
         return plain && fits(kind, value)
                 ? value
@@ -156,6 +159,27 @@ public final class NumberText {
         } catch (NumberFormatException exponentTooLarge) {
             throw Numeric.overflow();
         }
+    }
+
+    /// Reads up to 15 plain digits, whose quotient by a power of ten is rounded just once; NaN for any other text.
+    public static double parsePlainFloat(Bytes text) {
+        byte[] array = text.array();
+        boolean negative = text.length() > 0 && array[text.start()] == '-';
+        long unscaled = 0;
+        int digits = 0;
+        int point = -1;
+        for (int i = negative ? text.start() + 1 : text.start(); i < text.end(); i++) {
+            if (array[i] >= '0' && array[i] <= '9' && ++digits <= EXACT_FLOAT_DIGITS) {
+                unscaled = unscaled * 10 + (array[i] - '0');
+            } else if (array[i] == '.' && point < 0) {
+                point = digits;
+            } else {
+                return Double.NaN;
+            }
+        }
+        double value =
+                (double) unscaled / (double) Numeric.powerOfTen(point < 0 ? 0 : digits - point);
+        return digits == 0 ? Double.NaN : negative ? -value : value;
     }
 
     public static double parseFloat(TypeKind kind, String original) {

@@ -20,10 +20,8 @@ public final class Utf8 {
             long word = ByteWords.at(array, i);
             count += Long.BYTES - Long.bitCount(word & ~(word << 1) & ByteWords.ALL_MARKS);
         }
-        for (; i < text.end(); i++) {
-            count += isContinuation(array[i]) ? 0 : 1;
-        }
-        return count;
+        long rest = ByteWords.head(array, i, text.end() - i);
+        return count + (text.end() - i) - Long.bitCount(rest & ~(rest << 1) & ByteWords.ALL_MARKS);
     }
 
     /// The index that lies `characters` after `from`, or `end` if the text is shorter.
@@ -44,7 +42,23 @@ public final class Utf8 {
     public static Bytes validate(Bytes text) {
         byte[] array = text.array();
         for (int i = text.start(); i < text.end(); ) {
-            i += array[i] > 0 ? 1 : sequenceLength(array, i, text.end());
+            if (i + Long.BYTES <= text.end()) {
+                long word = ByteWords.at(array, i);
+                long marks = (word & ByteWords.ALL_MARKS) | ByteWords.zeros(word);
+                i += ByteWords.first(marks);
+                if (marks == 0) {
+                    continue;
+                }
+            }
+            while (i + 1 < text.end()
+                    && array[i] >= (byte) 0xC2
+                    && array[i] <= (byte) 0xDF
+                    && isContinuation(array[i + 1])) {
+                i += 2;
+            }
+            if (i < text.end()) {
+                i += array[i] > 0 ? 1 : sequenceLength(array, i, text.end());
+            }
         }
         return text;
     }

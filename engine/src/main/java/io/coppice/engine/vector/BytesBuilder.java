@@ -51,6 +51,19 @@ public final class BytesBuilder extends VectorBuilder {
         }
     }
 
+    /// The arrays as they are now, for loops that cannot afford a view.
+    public byte[] data() {
+        return data;
+    }
+
+    public int[] starts() {
+        return starts;
+    }
+
+    public int[] ends() {
+        return ends;
+    }
+
     /// A view of a value appended earlier.
     public Bytes bytes(int row) {
         return new Bytes(data, starts[row], ends[row]);

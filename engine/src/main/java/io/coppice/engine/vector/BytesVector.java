@@ -13,6 +13,11 @@ public record BytesVector(
         return new BytesVector(other, data, starts, ends, nulls);
     }
 
+    /// As the entries of a dictionary are.
+    public BytesVector withoutNulls() {
+        return new BytesVector(type, data, starts, ends, null);
+    }
+
     @Override
     public Bytes bytes(int row) {
         return new Bytes(data, starts[row], ends[row]);

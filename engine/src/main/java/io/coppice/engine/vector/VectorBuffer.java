@@ -60,14 +60,7 @@ public final class VectorBuffer {
 
     /// The chosen rows of `source`, in that order.
     public Vector gather(Vector source, int[] rows, int count) {
-        boolean[] sourceNulls = source.nulls();
-        boolean[] nulls = null;
-        if (sourceNulls != null) {
-            nulls = flags(count);
-            for (int i = 0; i < count; i++) {
-                nulls[i] = sourceNulls[rows[i]];
-            }
-        }
+        boolean[] nulls = gatherNulls(source, rows, count);
         return switch (source) {
             case LongVector numbers ->
                     new LongVector(
@@ -96,6 +89,27 @@ public final class VectorBuffer {
                 yield new ObjectVector(source.type(), values, nulls);
             }
         };
+    }
+
+    /// As [#gather], with the rows as codes.
+    ///
+    /// @param dictionary of `source` without its nulls
+    public DictionaryVector coded(
+            BytesVector source, Dictionary dictionary, int[] rows, int count) {
+        return new DictionaryVector(
+                source.type(), dictionary, rows, gatherNulls(source, rows, count));
+    }
+
+    private boolean @Nullable [] gatherNulls(Vector source, int[] rows, int count) {
+        boolean[] sourceNulls = source.nulls();
+        if (sourceNulls == null) {
+            return null;
+        }
+        boolean[] nulls = flags(count);
+        for (int i = 0; i < count; i++) {
+            nulls[i] = sourceNulls[rows[i]];
+        }
+        return nulls;
     }
 
     /// `strings` without codes.

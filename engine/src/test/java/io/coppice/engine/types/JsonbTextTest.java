@@ -81,14 +81,17 @@ class JsonbTextTest {
             VectorBuilder both = VectorBuilder.of(SqlType.JSONB);
             both.append(document);
             both.append(new JsonbText(SqlType.JSONB.encode(document)));
-            JsonFieldReader field =
-                    new JsonFieldReader(
-                            Stream.generate(() -> pick(KEYS)).limit(1 + i % 2).toList());
+            List<String> path = Stream.generate(() -> pick(KEYS)).limit(1 + i % 2).toList();
+            JsonFieldReader field = new JsonFieldReader(path);
+            int[] starts =
+                    JsonFieldReader.locate(
+                            List.of(List.of(pick(KEYS), pick(KEYS)), path), both.build(), 2)[1];
 
             for (Vector results :
                     List.of(
-                            field.textsAndNumbers(both.build(), 2),
-                            field.numbers(),
+                            field.textsAndNumbers(both.build(), 2, starts),
+                            field.numbers(2),
+                            new JsonFieldReader(path).texts(both.build(), 2),
                             field.values(both.build(), 2))) {
                 assertThat(results.isNull(1)).isEqualTo(results.isNull(0));
                 assertThat(String.valueOf(results.get(1)))

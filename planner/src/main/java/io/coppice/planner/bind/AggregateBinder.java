@@ -187,6 +187,19 @@ record AggregateBinder(BindContext binding) {
         if (Set.of(SqlType.JSON, SqlType.JSONB).contains(chosen.resultType())) {
             converted = Lists.map(converted, AggregateBinder::withObjectNames);
         }
+        if (options.withinGroup()
+                && chosen.argumentTypes().getLast().equals(SqlType.FLOAT8)
+                && options.order().size() == 1) {
+            // Floats lie in the order of the numbers that they came from, so one column serves.
+            Ordering key = options.order().getFirst();
+            List<Ordering> order =
+                    List.of(new Ordering(converted.getLast(), key.descending(), key.nullsFirst()));
+            return make(
+                    chosen.signature(),
+                    converted,
+                    new Options(options.distinct(), options.filter(), order, true),
+                    chosen.resultType());
+        }
         // PostgreSQL finds distinct values by sorting, and users count on the order that leaves.
         boolean showsOrder =
                 options.distinct() && options.order().isEmpty() && chosen.stateType() == null;

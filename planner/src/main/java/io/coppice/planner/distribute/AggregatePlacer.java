@@ -7,6 +7,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.CallColumns;
@@ -52,7 +53,12 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
                 return merge(
                         stage(input, aggregate.keys, calls, PlanNode.Aggregate.Stage.WHOLE), many);
             }
+            // Strings recur more than their count suggests, and cost the most to send.
+            boolean ofStrings =
+                    input.node().types().get(distinctColumns.getFirst()).representation()
+                            == Representation.BYTES;
             if (aggregate.keys.isEmpty()
+                    || (ofStrings && !many)
                     || rows.distinct(distinctColumns.getFirst()) * groups
                             < MAX_SHARE_LEFT * rows.rows()) {
                 return byDistinctValue(input, distinctColumns.getFirst(), many);
