@@ -86,28 +86,61 @@ class SegmentTest {
     }
 
     @Property(tries = 8, seed = "1")
-void recurringStringsAndShortFloatsComeBackInAnyOrderOfChunks(@ForAll long seed) throws IOException {
-Random random = new Random(seed);
-int places = random.nextInt(9);
-List<Object[]> rows = new ArrayList<>();
-for (long row = 0; row < 5 * Segment.CHUNK_ROWS + 77; row++) {
-// One chunk adds no value, and the last whole one may have too many new ones.
-long word = switch ((int) (row / Segment.CHUNK_ROWS)) { case 2 -> 1; case 4 -> seed % 2 == 0 ? -row : 2; default -> (long) Math.pow(100_000, random.nextDouble()); };
-double real = row == 9000 ? -0.0 : (random.nextInt(2_000_000) - 1_000_000) / Math.pow(10, random.nextInt(places + 1));
-boolean isNull = random.nextInt(9) == 0;
-rows.add(new Object[] {row, row, Numeric.ONE, isNull ? null : real, isNull ? null : Bytes.of(word == 3 ? "" : "page/" + word)}); }
-Path path = Files.createTempFile("segment", null);
-Segment segment = write(path, rows);
-for (int oneIn : new int[] {1, 5, 200}) {
-SegmentReader reader = new SegmentReader(COLUMNS);
-for (int chunk : random.ints(6, 0, segment.chunkCount()).toArray()) {
-int[] chosen = IntStream.range(0, segment.rowsIn(chunk)).filter(row -> row == 5 || random.nextInt(oneIn) == 0).toArray();
-Batch read = reader.read(segment, chunk, new Selection(chosen, 0, chosen.length));
-assertThat(IntStream.range(0, chosen.length).filter(i -> !Arrays.equals(read.row(i), rows.get(chunk * Segment.CHUNK_ROWS + chosen[i])))).isEmpty(); } }
-segment.release();
-Files.delete(path); }
+    void recurringStringsAndShortFloatsComeBackInAnyOrderOfChunks(@ForAll long seed)
+            throws IOException {
+        Random random = new Random(seed);
+        int places = random.nextInt(9);
+        List<Object[]> rows = new ArrayList<>();
+        for (long row = 0; row < 5 * Segment.CHUNK_ROWS + 77; row++) {
+            // One chunk adds no value, and the last whole one may have too many new ones.
+            long word =
+                    switch ((int) (row / Segment.CHUNK_ROWS)) {
+                        case 2 -> 1;
+                        case 4 -> seed % 2 == 0 ? -row : 2;
+                        default -> (long) Math.pow(100_000, random.nextDouble());
+                    };
+            double real =
+                    row == 9000
+                            ? -0.0
+                            : (random.nextInt(2_000_000) - 1_000_000)
+                                    / Math.pow(10, random.nextInt(places + 1));
+            boolean isNull = random.nextInt(9) == 0;
+            rows.add(
+                    new Object[] {
+                        row,
+                        row,
+                        Numeric.ONE,
+                        isNull ? null : real,
+                        isNull ? null : Bytes.of(word == 3 ? "" : "page/" + word)
+                    });
+        }
+        Path path = Files.createTempFile("segment", null);
+        Segment segment = write(path, rows);
+        for (int oneIn : new int[] {1, 5, 200}) {
+            SegmentReader reader = new SegmentReader(COLUMNS);
+            for (int chunk : random.ints(6, 0, segment.chunkCount()).toArray()) {
+                int[] chosen =
+                        IntStream.range(0, segment.rowsIn(chunk))
+                                .filter(row -> row == 5 || random.nextInt(oneIn) == 0)
+                                .toArray();
+                Batch read = reader.read(segment, chunk, new Selection(chosen, 0, chosen.length));
+                assertThat(
+                                IntStream.range(0, chosen.length)
+                                        .filter(
+                                                i ->
+                                                        !Arrays.equals(
+                                                                read.row(i),
+                                                                rows.get(
+                                                                        chunk * Segment.CHUNK_ROWS
+                                                                                + chosen[i]))))
+                        .isEmpty();
+            }
+        }
+        segment.release();
+        Files.delete(path);
+    }
 
-@Test
+    @Test
     void damageIsReportedByNameAndNeverRead(@TempDir Path folder) throws IOException {
         Path path = folder.resolve("damaged");
         write(path, randomRows(new Random(1), 100)).release();

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 
 /// A declared aggregate: one [Accumulator] for each group.
 final class DeclaredStates implements GroupedStates {
-    
 
     private final AggregateDefinition definition;
     private final AggregateCall call;
@@ -36,8 +35,6 @@ final class DeclaredStates implements GroupedStates {
     private final VectorBuffer nullFlags = new VectorBuffer();
     private long retainedBytes;
     private final VectorBuffer decoded = new VectorBuffer();
-
-    
 
     DeclaredStates(
             AggregateCall call,
@@ -126,13 +123,13 @@ final class DeclaredStates implements GroupedStates {
     }
 
     private void addHashes(BytesVector strings, int count, int[] groups) {
-        
+
         for (int row = 0; row < count; row++) {
             if (strings.isNull(row)) {
                 continue;
             }
             long hash = Hashes.ofBytes(strings.data(), strings.starts()[row], strings.ends()[row]);
-            
+
             Accumulator.OfHashes accumulator = (Accumulator.OfHashes) accumulators.get(groups[row]);
             retainedBytes -= accumulator.retainedBytes();
             accumulator.addHash(hash);

@@ -7,6 +7,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 
@@ -18,35 +19,43 @@ public final class ValueHash {
     /// Hashes the first `count` rows into `hashes`. A null hashes to zero.
     public static void of(Vector vector, int count, long[] hashes) {
         SqlType type = vector.type();
-        if (vector instanceof LongVector longs && type.representation() != Representation.FLOAT) {
-            long[] values = longs.values();
-            int scale = longs.scale();
-            for (int row = 0; row < count; row++) {
-                hashes[row] =
-                        scale == 0
-                                ? Hashes.ofLong(values[row])
-                                : Hashes.ofDecimal(values[row], scale);
-            }
-        } else if (vector instanceof BytesVector plain && type.kind() != TypeKind.BPCHAR) {
-            for (int row = 0; row < count; row++) {
-                hashes[row] = Hashes.ofBytes(plain.data(), plain.starts()[row], plain.ends()[row]);
-            }
-        } else if (vector instanceof StringVector strings) {
-            boolean padded = type.kind() == TypeKind.BPCHAR;
-            for (int row = 0; row < count; row++) {
-                if (!strings.isNull(row)) {
-                    Bytes bytes = strings.bytes(row);
-                    hashes[row] = Hashes.ofBytes(padded ? bytes.withoutTrailingSpaces() : bytes);
+        switch (vector) {
+            case LongVector floats when type.representation() == Representation.FLOAT -> {
+                for (int row = 0; row < count; row++) {
+                    hashes[row] = Hashes.ofDouble(Double.longBitsToDouble(floats.values()[row]));
                 }
             }
-        } else if (vector instanceof LongVector floats) {
-            for (int row = 0; row < count; row++) {
-                hashes[row] = Hashes.ofDouble(Double.longBitsToDouble(floats.values()[row]));
+            case LongVector longs -> {
+                long[] values = longs.values();
+                int scale = longs.scale();
+                for (int row = 0; row < count; row++) {
+                    hashes[row] =
+                            scale == 0
+                                    ? Hashes.ofLong(values[row])
+                                    : Hashes.ofDecimal(values[row], scale);
+                }
             }
-        } else {
-            for (int row = 0; row < count; row++) {
-                if (!vector.isNull(row)) {
-                    hashes[row] = type.hash(vector.value(row));
+            case BytesVector plain when type.kind() != TypeKind.BPCHAR -> {
+                for (int row = 0; row < count; row++) {
+                    hashes[row] =
+                            Hashes.ofBytes(plain.data(), plain.starts()[row], plain.ends()[row]);
+                }
+            }
+            case StringVector strings -> {
+                boolean padded = type.kind() == TypeKind.BPCHAR;
+                for (int row = 0; row < count; row++) {
+                    if (!strings.isNull(row)) {
+                        Bytes bytes = strings.bytes(row);
+                        hashes[row] =
+                                Hashes.ofBytes(padded ? bytes.withoutTrailingSpaces() : bytes);
+                    }
+                }
+            }
+            case ObjectVector objects -> {
+                for (int row = 0; row < count; row++) {
+                    if (!objects.isNull(row)) {
+                        hashes[row] = type.hash(objects.value(row));
+                    }
                 }
             }
         }

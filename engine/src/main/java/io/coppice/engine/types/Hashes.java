@@ -27,7 +27,7 @@ public final class Hashes {
     }
 
     public static long ofBytes(byte[] array, int start, int end) {
-        long hash = end - start;
+        long hash = (long) end - start;
         int position = start;
         for (; position + Long.BYTES <= end; position += Long.BYTES) {
             hash = Long.rotateLeft((hash ^ ByteWords.at(array, position)) * GOLDEN_RATIO, 29);

@@ -1,11 +1,11 @@
 package io.coppice.engine.vector;
 
-import io.coppice.engine.types.Numeric;
 import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Jsonb;
 import io.coppice.engine.types.JsonbText;
+import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -17,10 +17,15 @@ class PlainTextTest {
     @Test
     void plainFloatsAreRoundedCorrectly() {
         for (int i = 0; i < 20_000; i++) {
-            String text = BigDecimal.valueOf(random.nextLong() >> random.nextInt(18, 64), random.nextInt(14)).toPlainString();
-            assertThat(NumberText.parsePlainFloat(Bytes.of(text))).isEqualTo(Double.parseDouble(text));
+            String text =
+                    BigDecimal.valueOf(
+                                    random.nextLong() >> random.nextInt(18, 64), random.nextInt(14))
+                            .toPlainString();
+            assertThat(NumberText.parsePlainFloat(Bytes.of(text)))
+                    .isEqualTo(Double.parseDouble(text));
         }
-        for (String text : new String[] {"", "-", ".", "1e3", "1.2.3", " 1", "0.1234567890123456"}) {
+        for (String text :
+                new String[] {"", "-", ".", "1e3", "1.2.3", " 1", "0.1234567890123456"}) {
             assertThat(NumberText.parsePlainFloat(Bytes.of(text))).isNaN();
         }
     }
@@ -36,7 +41,8 @@ class PlainTextTest {
             } catch (SqlError _) {
                 read = null;
             }
-            assertThat(read).isEqualTo(value.bitLength() < Long.SIZE ? (Long) value.longValue() : null);
+            assertThat(read)
+                    .isEqualTo(value.bitLength() < Long.SIZE ? (Long) value.longValue() : null);
         }
     }
 
@@ -45,13 +51,18 @@ class PlainTextTest {
         String[] pieces = {"a", "plain ascii", "é", "мир", "語", "🌳"};
         for (int i = 0; i < 20_000; i++) {
             StringBuilder text = new StringBuilder("x");
-            random.ints(random.nextInt(6), 0, pieces.length).forEach(piece -> text.append(pieces[piece]));
+            random.ints(random.nextInt(6), 0, pieces.length)
+                    .forEach(piece -> text.append(pieces[piece]));
             byte[] bytes = text.toString().getBytes(UTF_8);
-            assertThat(Utf8.characterCount(Bytes.of(bytes))).isEqualTo(text.codePointCount(0, text.length()));
+            assertThat(Utf8.characterCount(Bytes.of(bytes)))
+                    .isEqualTo(text.codePointCount(0, text.length()));
             bytes[random.nextInt(bytes.length)] = (byte) random.nextInt(256);
             String decoded = new String(bytes, UTF_8);
 
-            assertThat(isValid(bytes)).isEqualTo(decoded.indexOf(0) < 0 && Arrays.equals(decoded.getBytes(UTF_8), bytes));
+            assertThat(isValid(bytes))
+                    .isEqualTo(
+                            decoded.indexOf(0) < 0
+                                    && Arrays.equals(decoded.getBytes(UTF_8), bytes));
         }
     }
 
