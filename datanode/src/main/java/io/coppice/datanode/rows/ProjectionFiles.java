@@ -117,7 +117,7 @@ public final class ProjectionFiles {
     ///
     /// @return false if any were
     /// @throws SqlError XX001 if a sorted projection is damaged
-    boolean verify() {
+    synchronized boolean verify() {
         boolean sound = true;
         for (Map.Entry<Long, Segment> entry : Map.copyOf(projections).entrySet()) {
             Segment projection = entry.getValue();

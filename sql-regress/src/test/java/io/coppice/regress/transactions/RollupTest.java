@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.coppice.cli.embedded.EmbeddedCluster;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -294,22 +296,11 @@ class RollupTest extends TwoClients {
                             "VACUUM entry",
                             BY_DAY);
         }
-        List<Path> files;
-        try (Stream<Path> all = Files.walk(folder)) {
-            files =
-                    all.filter(
-                                    file ->
-                                            file.toString().endsWith(".proj")
-                                                    && file.toString().contains("/sm/"))
-                            .sorted()
-                            .toList();
-        }
+        List<Path> files = projectionFiles(folder, "/sm/");
         assertThat(files).hasSize(4);
         Files.delete(files.get(0));
         Files.write(files.get(1), new byte[3]);
-        byte[] bytes = Files.readAllBytes(files.get(2));
-        bytes[12] ^= 1;
-        Files.write(files.get(2), bytes);
+        flipBit(files.get(2));
 
         try (EmbeddedCluster second = EmbeddedCluster.start(folder);
                 Client client = new Client(second.port())) {
@@ -317,7 +308,39 @@ class RollupTest extends TwoClients {
             assertThat(client.run("VACUUM entry", "EXPLAIN ANALYZE " + BY_DAY))
                     .contains("Total Chunks: total=4 read=0");
             assertThat(client.run(BY_DAY)).isEqualTo(answer);
+
+            Path inUse = projectionFiles(folder, "/live/").getFirst();
+            byte[] sound = Files.readAllBytes(inUse);
+            flipBit(inUse);
             assertThat(client.run("SELECT coppice.verify_segments()")).isEqualTo("ok");
+            assertThat(client.run(BY_DAY)).isEqualTo(answer);
+            client.run("VACUUM entry");
+            assertThat(inUse).hasBinaryContent(sound);
+        }
+    }
+
+    private static List<Path> projectionFiles(Path folder, String under) {
+        return Stream.ofNullable(folder.toFile().listFiles())
+                .flatMap(Stream::of)
+                .flatMap(
+                        file ->
+                                file.isDirectory()
+                                        ? projectionFiles(file.toPath(), under).stream()
+                                        : Stream.of(file.toPath()))
+                .filter(
+                        file ->
+                                file.toString().endsWith(".proj")
+                                        && file.toString().contains(under))
+                .sorted()
+                .toList();
+    }
+
+    private static void flipBit(Path path) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
+            file.seek(12);
+            int old = file.read();
+            file.seek(12);
+            file.write(old ^ 1);
         }
     }
 }
