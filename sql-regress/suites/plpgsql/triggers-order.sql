@@ -43,3 +43,13 @@ CREATE FUNCTION add_pair() RETURNS int LANGUAGE sql AS 'INSERT INTO public.pair 
 CREATE MATERIALIZED VIEW added AS SELECT add_pair() WITH NO DATA;
 REFRESH MATERIALIZED VIEW added;
 SELECT * FROM pair;
+
+-- The triggers by which PostgreSQL keeps foreign keys.
+CREATE TABLE shelf (id int PRIMARY KEY);
+CREATE TABLE book (shelf int REFERENCES shelf ON DELETE SET NULL DEFERRABLE INITIALLY DEFERRED);
+ALTER TABLE book DISABLE TRIGGER ALL;
+SELECT tgrelid::regclass, tgconstrrelid::regclass, tgconstrindid::regclass, tgisinternal, tgtype, tgfoid, tgenabled, tginitdeferred,
+  regexp_replace(pg_get_triggerdef(t.oid), '\d+', '')
+FROM pg_trigger t JOIN pg_constraint c ON c.oid = tgconstraint WHERE conname = 'book_shelf_fkey' ORDER BY tgname;
+CREATE TABLE seat (place int PRIMARY KEY DEFERRABLE);
+SELECT tgconstrindid::regclass, tgtype, tgfoid, regexp_replace(pg_get_triggerdef(oid), '\d+', '') FROM pg_trigger WHERE tgrelid = 'seat'::regclass;

@@ -55,18 +55,24 @@ class InliningTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "twice(random()::int)",
                 "region_now(1)",
                 "* FROM orders_now(1)",
                 "* FROM orders_of(random()::int)",
                 "* FROM orders_of(1) WITH ORDINALITY",
-                "falsely_stable(1)",
                 "endless(1)",
                 "two_steps(1)",
                 "broken(1)"
             })
     void aCallStaysWhereItsBodyWouldMeanSomethingElse(String call) {
         assertThat(plan("SELECT " + call)).containsOnlyOnce("call_routine");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"twice(random()::int)", "falsely_stable(1)"})
+    void aCallHoldsAnExpressionThatCannotTakeItsPlace(String call) {
+        assertThat(plan("SELECT " + call))
+                .containsOnlyOnce("run_code_volatile")
+                .doesNotContain("call_routine");
     }
 
     /// All of it, since an outline leaves out what is projected.

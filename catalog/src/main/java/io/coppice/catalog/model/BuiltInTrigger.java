@@ -11,6 +11,7 @@ import java.util.Optional;
 
 /// The trigger functions that are in no catalog. Triggers store their oids, which are PostgreSQL's.
 public enum BuiltInTrigger {
+    SUPPRESS_REDUNDANT_UPDATES_TRIGGER(1291),
     TSVECTOR_UPDATE_TRIGGER(3752),
     TSVECTOR_UPDATE_TRIGGER_COLUMN(3753);
 
@@ -60,6 +61,7 @@ public enum BuiltInTrigger {
             Table table, Trigger trigger, Trigger.Event event, Collection<Integer> assigned) {
         List<String> sources =
                 find(trigger.function())
+                        .filter(each -> each != SUPPRESS_REDUNDANT_UPDATES_TRIGGER)
                         .map(each -> each.columnOf(trigger).sources())
                         .orElse(List.of());
         return event == Trigger.Event.UPDATE

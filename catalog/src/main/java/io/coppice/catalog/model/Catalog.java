@@ -344,7 +344,8 @@ public final class Catalog {
                 : table.name() + "_" + column.name() + "_not_null";
     }
 
-    /// An error with the name of its table's schema, in place of the oid that [Table#blame] gave it.
+    /// An error with the name of its table's schema, in place of the oid that [Table#blame] gave it, and so for the
+    /// functions of a key that it shows.
     public SqlError withSchemaName(SqlError error) {
         SqlError.Report report = error.report();
         Map<SqlError.Field, String> fields = new HashMap<>(report.fields());
@@ -355,6 +356,7 @@ public final class Catalog {
         if (entries.get(Long.parseLong(oid)) instanceof Schema schema) {
             fields.put(SqlError.Field.SCHEMA, schema.name());
         }
+        fields.computeIfPresent(SqlError.Field.DETAIL, (_, detail) -> Routine.named(detail, this));
         return new SqlError.Report(report.state(), report.message(), fields).toError();
     }
 

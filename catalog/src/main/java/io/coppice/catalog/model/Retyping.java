@@ -111,6 +111,9 @@ public record Retyping(Catalog catalog) {
         return switch (expression.mapChildren(this::of)) {
             case Expr.Constant value -> constant(value);
             case Expr.Column(int id, var type) -> new Expr.Column(id, of(type));
+            case Expr.Parameter(int slot, var type) -> new Expr.Parameter(slot, of(type));
+            case Expr.Raise(var error, var type) -> new Expr.Raise(error, of(type));
+            case Expr.Code code -> code.map(this::of);
             case Expr.Call call -> call((Expr.Call) expression, call.arguments());
             case Expr.Relabel(var input, var type) -> new Expr.Relabel(input, of(type));
             case Expr.Case(var branches, var otherwise, var type) ->

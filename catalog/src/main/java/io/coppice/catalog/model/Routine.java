@@ -9,6 +9,8 @@ import io.coppice.engine.types.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,22 @@ public record Routine(
         implements Entry {
     /// With an oid after it, this stands in a definition for the schema of just that function, whatever others get its name.
     public static final String EXACT_QUALIFIER = "pg_proc_";
+
+    private static final Pattern UNNAMED_CALL =
+            Pattern.compile(EXACT_QUALIFIER + "(\\d{1,10})(?=\\()");
+
+    /// A text in which a datanode has called functions by their oids, with their names instead.
+    static String named(String text, Catalog catalog) {
+        return UNNAMED_CALL
+                .matcher(text)
+                .replaceAll(
+                        call ->
+                                Matcher.quoteReplacement(
+                                        catalog.find(Long.parseLong(call.group(1))).orElse(null)
+                                                        instanceof Routine routine
+                                                ? routine.name()
+                                                : call.group()));
+    }
 
     /// @param name empty if it has none
     @Stored(fields = "mode name type defaultValue")

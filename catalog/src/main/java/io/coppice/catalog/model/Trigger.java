@@ -1,6 +1,11 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.collect.Lists;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.stored.Stored;
+import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.SqlArray;
+import io.coppice.engine.types.SqlType;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -83,6 +88,28 @@ public record Trigger(
 
     public String level() {
         return forEachRow ? "ROW" : "STATEMENT";
+    }
+
+    /// The values of its function's `TG_` variables, in the order of `ProceduralHeader.OF_TRIGGER`.
+    public List<Expr.Constant> facts(String schema, Table table, Event event) {
+        List<Bytes> given = Lists.map(arguments, Bytes::of);
+        return List.of(
+                text(SqlType.NAME, name),
+                text(SqlType.TEXT, timing.words()),
+                text(SqlType.TEXT, level()),
+                text(SqlType.TEXT, event.name()),
+                new Expr.Constant(SqlType.OID, table.oid()),
+                text(SqlType.NAME, table.name()),
+                text(SqlType.NAME, table.name()),
+                text(SqlType.NAME, schema),
+                new Expr.Constant(SqlType.INT4, (long) given.size()),
+                new Expr.Constant(
+                        SqlType.arrayOf(SqlType.TEXT),
+                        given.isEmpty() ? null : SqlArray.of(SqlType.TEXT, given).startingAt(0)));
+    }
+
+    private static Expr.Constant text(SqlType type, String text) {
+        return new Expr.Constant(type, Bytes.of(text));
     }
 
     public Trigger with(Firing other) {

@@ -37,7 +37,7 @@ public record EvaluatedSql(Catalog catalog, Table table) {
                         .map(this::branch)
                         .collect(Collectors.joining("", "CASE", end));
             }
-            case Expr.Parameter _, Expr.Raise _ ->
+            case Expr.Parameter _, Expr.Raise _, Expr.Code _ ->
                     throw SqlError.unsupported("printing this expression");
         };
     }

@@ -26,7 +26,7 @@ public record TriggerPrinter(Naming naming, Table table, Trigger trigger) {
                         action());
     }
 
-    private String deferral() {
+    public String deferral() {
         return switch (trigger.deferral()) {
             case null -> "";
             case NOT_DEFERRABLE -> "NOT DEFERRABLE INITIALLY IMMEDIATE ";

@@ -92,9 +92,11 @@ public final class ShardMessages {
 
     /// @param changed the tables in which referential actions changed rows
     /// @param deferred the triggers that have work left
-    /// @param lostKeys those of deleted rows; or of updated rows, old beside new
     public record Fired(
-            List<Long> changed, List<ConstraintTrigger> deferred, List<Batch> lostKeys) {}
+            List<Long> changed, List<ConstraintTrigger> deferred, List<LostKeys> lostKeys) {}
+
+    /// @param keys those of deleted rows; or else of updated rows, old beside new
+    public record LostKeys(boolean deleted, Batch keys) {}
 
     /// Sends another group what has changed in a shard between `since` and the handle's snapshot.
     ///

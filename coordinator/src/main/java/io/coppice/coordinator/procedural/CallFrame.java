@@ -42,6 +42,7 @@ final class CallFrame {
     private final Value[] values;
     private final int found;
     private ProceduralHost host;
+    private @Nullable HeldInserts held;
 
     /// Null once the host has been used, which alone can change it.
     private @Nullable PlanningContext planning;
@@ -61,7 +62,18 @@ final class CallFrame {
         define(found, SqlType.BOOL, false);
     }
 
+    void holdInserts(@Nullable HeldInserts into) {
+        held = into;
+    }
+
+    @Nullable HeldInserts heldInserts() {
+        return held;
+    }
+
     ProceduralHost host() {
+        if (held != null) {
+            throw new HeldInserts.Abandoned();
+        }
         planning = null;
         return host;
     }
@@ -86,6 +98,11 @@ final class CallFrame {
     void define(int slot, SqlType type, @Nullable Object boxed) {
         declared[slot] = type;
         values[slot] = Value.of(type, boxed);
+    }
+
+    void define(int slot, Value value) {
+        declared[slot] = value.type();
+        values[slot] = value;
     }
 
     void setFound(boolean value) {
@@ -282,7 +299,7 @@ final class CallFrame {
         return Lists.map(sql.variables(), each -> values[each.variable().slot()].type());
     }
 
-    private Value variableOf(Sql sql, int place) {
+    Value variableOf(Sql sql, int place) {
         return values[sql.variables().get(place).variable().slot()];
     }
 }

@@ -1,5 +1,7 @@
 package io.coppice.coordinator.procedural;
 
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.Procedural;
@@ -20,6 +22,12 @@ record Declarations(CallFrame frame) {
     /// Leaves it null.
     SqlType define(Procedural.Declaration declaration) {
         SqlType type = resolve(declaration.type());
+        if (SqlType.RECORD.equals(type.element())) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "variable \"%s\" has pseudo-type record[]",
+                    declaration.variable().name());
+        }
         frame.define(declaration.variable().slot(), type, null);
         return type;
     }

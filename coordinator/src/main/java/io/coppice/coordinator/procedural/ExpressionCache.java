@@ -20,6 +20,8 @@ public final class ExpressionCache {
     record Form(ProceduralStatement statement, @Nullable DirectExpression direct) {}
 
     private final IdentityHashMap<Procedural.Sql, List<Form>> forms = new IdentityHashMap<>();
+    private @Nullable TriggerEvent last;
+    private List<Value> constants = List.of();
     private @Nullable PlanningContext context;
 
     /// Null unless it has been compiled for these types under the last [#contextOf].
@@ -60,6 +62,16 @@ public final class ExpressionCache {
         }
         known.add(form);
         return form;
+    }
+
+    /// See [TriggerEvent#constants].
+    @SuppressWarnings("ReferenceEquality") // A table and its triggers are replaced, never changed.
+    List<Value> constantsOf(TriggerEvent event) {
+        if (last == null || last.table() != event.table() || last.event() != event.event()) {
+            last = event;
+            constants = event.constants();
+        }
+        return constants;
     }
 
     /// Forgets all that was compiled under another catalog or other settings.

@@ -2,6 +2,7 @@ package io.coppice.coordinator.procedural;
 
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.print.RoutinePrinter;
+import io.coppice.engine.error.Conditions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
@@ -82,19 +83,30 @@ public final class Interpreter {
     }
 
     /// Runs a trigger's function, and gives the row that it returns.
+    ///
+    /// @param held takes its INSERTs, if they are to run later
     public static void fire(
             Routine function,
             Procedural.Program program,
             TriggerEvent event,
+            @Nullable HeldInserts held,
             ExpressionCache expressions,
             ProceduralHost host,
             Consumer<@Nullable Object> caller) {
-        List<Value> variables = event.variables();
-        CallFrame frame = new CallFrame(program, variables.size(), expressions, host);
-        for (int slot = 0; slot < variables.size(); slot++) {
-            frame.define(slot, variables.get(slot).type(), variables.get(slot).boxed());
+        CallFrame frame =
+                new CallFrame(program, ProceduralHeader.OF_TRIGGER.size(), expressions, host);
+        frame.holdInserts(held);
+        List<Value> constants = expressions.constantsOf(event);
+        SqlType row = constants.getFirst().type();
+        frame.define(0, new Value(row, event.newRow()));
+        frame.define(1, new Value(row, event.oldRow()));
+        for (int slot = 2; slot < constants.size(); slot++) {
+            frame.define(slot, constants.get(slot));
         }
-        new Interpreter(function, frame, new Results(frame, event.resultType(), List.of(), caller))
+        new Interpreter(
+                        function,
+                        frame,
+                        new Results(frame, event.resultType(row), List.of(), caller))
                 .runWhole(program);
     }
 
@@ -274,7 +286,7 @@ public final class Interpreter {
             return pending.get();
         } catch (SqlError error) {
             for (Procedural.Handler handler : block.handlers()) {
-                if (Raising.catches(handler, error)) {
+                if (Conditions.catches(handler.conditions(), handler.others(), error)) {
                     return handle(
                             frame.planning().catalog().withSchemaName(locate(error)),
                             block,

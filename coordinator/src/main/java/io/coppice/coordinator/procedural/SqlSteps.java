@@ -50,6 +50,12 @@ final class SqlSteps {
             return;
         }
         Sql sql = ((Procedural.Written) step.source()).sql();
+        HeldInserts held = frame.heldInserts();
+        if (held != null && step.into() == null) {
+            held.add(sql, frame);
+            noteRows(1);
+            return;
+        }
         if (sql.statement() instanceof Plannable) {
             noteRows(run(sql.text(), frame.queryOf(sql), step.into(), true));
             return;

@@ -5,10 +5,9 @@ import io.coppice.catalog.model.Trigger;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,26 +20,14 @@ public record TriggerEvent(
         @Nullable Object oldRow,
         @Nullable Object newRow) {
 
-    /// Those of `ProceduralHeader.OF_TRIGGER`.
-    List<Value> variables() {
-        List<Bytes> arguments = Lists.map(trigger.arguments(), Bytes::of);
-        return List.of(
-                new Value(table.sqlType(), newRow),
-                new Value(table.sqlType(), oldRow),
-                name(trigger.name()),
-                Value.text(trigger.timing().words()),
-                Value.text(trigger.level()),
-                Value.text(event.name()),
-                new Value(SqlType.OID, table.oid()),
-                name(table.name()),
-                name(table.name()),
-                name(schema),
-                new Value(SqlType.INT4, (long) arguments.size()),
-                new Value(
-                        SqlType.arrayOf(SqlType.TEXT),
-                        arguments.isEmpty()
-                                ? null
-                                : SqlArray.of(SqlType.TEXT, arguments).startingAt(0)));
+    /// Those of `ProceduralHeader.OF_TRIGGER` with nulls for the two rows.
+    List<Value> constants() {
+        Value row = new Value(table.sqlType(), null);
+        return Lists.concat(
+                List.of(row, row),
+                Lists.map(
+                        trigger.facts(schema, table, event),
+                        fact -> new Value(fact.type(), fact.value())));
     }
 
     /// The new row, for a function that serves only to change it.
@@ -54,12 +41,24 @@ public record TriggerEvent(
                 function);
     }
 
-    private static Value name(String text) {
-        return new Value(SqlType.NAME, Bytes.of(text));
+    /// The new row, or null if it has the very bytes of the old.
+    public @Nullable Object rowIfChanged(String function) {
+        if (trigger.timing() != Trigger.Timing.BEFORE || oldRow == null || newRow == null) {
+            String when =
+                    event != Trigger.Event.UPDATE
+                            ? "on update"
+                            : trigger.timing() != Trigger.Timing.BEFORE
+                                    ? "before update"
+                                    : "for each row";
+            throw SqlError.of(
+                    SqlState.TRIGGER_PROTOCOL_VIOLATED, "%s: must be called %s", function, when);
+        }
+        SqlType type = table.sqlType();
+        return Arrays.equals(type.encode(oldRow), type.encode(newRow)) ? null : newRow;
     }
 
     /// What a trigger returns matters only before a row, or instead of one.
-    SqlType resultType() {
-        return !trigger.isAfter() && trigger.forEachRow() ? table.sqlType() : SqlType.RECORD;
+    SqlType resultType(SqlType row) {
+        return !trigger.isAfter() && trigger.forEachRow() ? row : SqlType.RECORD;
     }
 }

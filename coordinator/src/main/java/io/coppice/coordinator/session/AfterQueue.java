@@ -7,12 +7,14 @@ import io.coppice.catalog.model.Trigger;
 import io.coppice.coordinator.procedural.TriggerEvent;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.spill.SpillFolder;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.bind.StatementTrigger;
 import io.coppice.planner.bind.SystemRelations;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +47,42 @@ final class AfterQueue implements AutoCloseable {
 
     private record Transition(Write write, boolean isNew) {}
 
+    /// The columns of one table's firings: four numbers, and then for the old row and the new whether it is there, and its fields.
+    private record Layout(List<String> names, List<SqlType> fields, List<SqlType> columns) {
+        private static final List<SqlType> NUMBERS =
+                List.of(SqlType.OID, SqlType.OID, SqlType.OID, SqlType.INT4);
+
+        static Layout of(CompositeType row) {
+            List<SqlType> ofRow = Lists.concat(List.of(SqlType.BOOL), row.parts());
+            return new Layout(
+                    row.names(), row.parts(), Lists.concat(NUMBERS, Lists.concat(ofRow, ofRow)));
+        }
+
+        private int startOf(boolean isNew) {
+            return NUMBERS.size() + (isNew ? 1 + fields.size() : 0);
+        }
+
+        void spread(@Nullable Object row, @Nullable Object[] values, boolean isNew) {
+            if (row instanceof SqlRow given) {
+                values[startOf(isNew)] = true;
+                System.arraycopy(
+                        given.values().toArray(), 0, values, startOf(isNew) + 1, fields.size());
+            }
+        }
+
+        @Nullable SqlRow gather(@Nullable Object[] values, boolean isNew) {
+            int first = startOf(isNew) + 1;
+            return values[first - 1] == null
+                    ? null
+                    : new SqlRow(
+                            names,
+                            fields,
+                            Arrays.<@Nullable Object>asList(values)
+                                    .subList(first, first + fields.size()));
+        }
+    }
+
+    private final Map<Long, Layout> layouts = new HashMap<>();
     private final SpillFolder folder;
     private final RowSpool firings;
     private final List<Part> parts = new ArrayList<>();
@@ -61,22 +99,26 @@ final class AfterQueue implements AutoCloseable {
         return begun.add(new Write(write.table(), write.event()));
     }
 
-    void add(RowFiring firing, SqlType row) {
-        firings.add(
-                List.of(SqlType.OID, SqlType.OID, SqlType.OID, SqlType.INT4, row, row),
-                new Object[] {
-                    firing.named(),
-                    firing.owner(),
-                    firing.trigger(),
-                    (long) firing.event().ordinal(),
-                    firing.oldRow(),
-                    firing.newRow()
-                });
+    /// Each field gets a column, which is far cheaper to spill than a row.
+    synchronized void add(RowFiring firing, SqlType row) {
+        Layout layout =
+                layouts.computeIfAbsent(firing.named(), _ -> Layout.of((CompositeType) row));
+        @Nullable Object[] values = new Object[layout.columns().size()];
+        values[0] = firing.named();
+        values[1] = firing.owner();
+        values[2] = firing.trigger();
+        values[3] = (long) firing.event().ordinal();
+        layout.spread(firing.oldRow(), values, false);
+        layout.spread(firing.newRow(), values, true);
+        firings.add(layout.columns(), values);
     }
 
     /// Keeps a changed row for the transition tables that ask for it.
     void capture(
             Table table, Trigger.Event event, @Nullable Object oldRow, @Nullable Object newRow) {
+        if (!Lists.any(table.triggers(), Trigger::hasTransitionTable)) {
+            return;
+        }
         List<Trigger> readers =
                 Lists.filter(
                         table.triggers(),
@@ -131,17 +173,16 @@ final class AfterQueue implements AutoCloseable {
         return new StatementTrigger(old.table(), old.event(), left);
     }
 
-    /// Goes through the parts in order, each with its rows first.
-    void drain(BiConsumer<Part, RowFiring> ofRow, Consumer<Part> ofStatement) {
+    /// Goes through the parts in order, each with its rows first, a page at a time.
+    void drain(BiConsumer<Part, List<RowFiring>> ofRows, Consumer<Part> ofStatement) {
         long start = 0;
         for (Part part : parts) {
             firings.read(
                     start,
                     part.end(),
                     rows -> {
-                        for (int row = 0; row < rows.size(); row++) {
-                            ofRow.accept(part, firingOf(rows.row(row)));
-                        }
+                        ofRows.accept(
+                                part, Lists.generate(rows.size(), row -> firingOf(rows.row(row))));
                         return true;
                     });
             ofStatement.accept(part);
@@ -149,15 +190,16 @@ final class AfterQueue implements AutoCloseable {
         }
     }
 
-    private static RowFiring firingOf(@Nullable Object[] row) {
+    private RowFiring firingOf(@Nullable Object[] row) {
         IntToLongFunction number = place -> (Long) requireNonNull(row[place]);
+        Layout layout = requireNonNull(layouts.get(number.applyAsLong(0)));
         return new RowFiring(
                 number.applyAsLong(0),
                 number.applyAsLong(1),
                 number.applyAsLong(2),
                 Trigger.Event.values()[(int) number.applyAsLong(3)],
-                row[4],
-                row[5]);
+                layout.gather(row, false),
+                layout.gather(row, true));
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Trigger;
 import io.coppice.coordinator.procedural.ExpressionCache;
+import io.coppice.coordinator.procedural.HeldInserts;
 import io.coppice.coordinator.procedural.Interpreter;
 import io.coppice.coordinator.procedural.ProceduralHost;
 import io.coppice.coordinator.procedural.TriggerEvent;
@@ -57,7 +58,15 @@ final class RoutineExecutor implements AutoCloseable {
 
     private record ProceduralBody(
             RoutineInstance instance, Procedural.Program program, ExpressionCache expressions)
-            implements Body {}
+            implements Body {
+        void fire(
+                TriggerEvent event,
+                @Nullable HeldInserts held,
+                RoutineFrame frame,
+                Consumer<@Nullable Object> row) {
+            Interpreter.fire(instance.routine(), program, event, held, expressions, frame, row);
+        }
+    }
 
     RoutineExecutor(Session session, StatementContext caller) {
         this.session = session;
@@ -130,30 +139,52 @@ final class RoutineExecutor implements AutoCloseable {
     @Nullable Object fire(TriggerEvent event, Identity identity, TransientTables tables) {
         caller.scope().cancellation().check();
         Optional<BuiltInTrigger> builtIn = BuiltInTrigger.find(event.trigger().function());
+        if (builtIn.equals(Optional.of(BuiltInTrigger.SUPPRESS_REDUNDANT_UPDATES_TRIGGER))) {
+            return event.rowIfChanged(builtIn.get().sqlName());
+        }
         if (builtIn.isPresent()) {
             return builtIn.get()
                     .columnOf(event.trigger())
                     .fill(event.rowToWrite(builtIn.get().sqlName()));
         }
-        ProceduralBody body =
-                triggerBodies.computeIfAbsent(
-                        new TriggerUse(event.trigger().oid(), identity.current().oid()),
-                        _ -> prepare(event.trigger()));
-        Routine function = body.instance().routine();
+        ProceduralBody body = bodyOf(event.trigger(), identity);
         AtomicReference<@Nullable Object> row = new AtomicReference<>();
         inFrame(
-                function,
+                body.instance().routine(),
                 identity,
                 tables,
-                frame ->
-                        Interpreter.fire(
-                                function,
-                                body.program(),
-                                event,
-                                body.expressions(),
-                                frame,
-                                row::set));
+                frame -> body.fire(event, null, frame, row::set));
         return row.get();
+    }
+
+    /// See [BatchedFirings]. Returns whether one AFTER trigger has been fired for all these rows, and otherwise it has for none.
+    boolean fireTogether(List<TriggerEvent> events, Identity identity) {
+        Trigger trigger = events.getFirst().trigger();
+        if (BuiltInTrigger.find(trigger.function()).isPresent()) {
+            return false;
+        }
+        ProceduralBody body = bodyOf(trigger, identity);
+        boolean[] done = {false};
+        inFrame(
+                body.instance().routine(),
+                identity,
+                TransientTables.NONE,
+                frame ->
+                        done[0] =
+                                new BatchedFirings(frame)
+                                        .run(
+                                                held ->
+                                                        events.forEach(
+                                                                event ->
+                                                                        body.fire(
+                                                                                event, held, frame,
+                                                                                _ -> {}))));
+        return done[0];
+    }
+
+    private ProceduralBody bodyOf(Trigger trigger, Identity identity) {
+        return triggerBodies.computeIfAbsent(
+                new TriggerUse(trigger.oid(), identity.current().oid()), _ -> prepare(trigger));
     }
 
     private ProceduralBody prepare(Trigger trigger) {

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.CodeCalls;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.RoutineCalls;
@@ -31,7 +32,24 @@ final class RowIndependence {
     ///
     /// @param expansions how many steps may call set-returning functions
     static boolean ofValues(DistributedPlan plan, int expansions) {
+        return ofSteps(stepsOf(plan), expansions);
+    }
+
+    /// The same for one whose arguments are rows that the session supplies.
+    static boolean ofSuppliedRows(DistributedPlan plan) {
         List<PlanNode> steps = stepsOf(plan);
+        List<PlanNode> others =
+                Lists.filter(steps, step -> !(step instanceof PlanNode.SessionRows));
+        return plan.initPlans().isEmpty()
+                && others.size() == steps.size() - 1
+                && ofSteps(others, 0);
+    }
+
+    static boolean draws(DistributedPlan plan) {
+        return Lists.any(stepsOf(plan), step -> has(step, RowIndependence::draws));
+    }
+
+    private static boolean ofSteps(List<PlanNode> steps, int expansions) {
         // Two steps would each draw for a whole batch in turn, and after the write the rows have no
         // order.
         List<PlanNode> drawing = Lists.filter(steps, step -> has(step, RowIndependence::draws));
@@ -92,7 +110,8 @@ final class RowIndependence {
         return Lists.any(
                 expressionsOf(step),
                 expression ->
-                        expression.contains(
+                        CodeCalls.reaches(
+                                expression,
                                 part -> part instanceof Expr.Call call && test.test(call)));
     }
 

@@ -99,7 +99,10 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                         session.database().name(),
                         identity.current().name(),
                         settings.snapshot().current(),
-                        this);
+                        this,
+                        scope != null
+                                ? scope.cancellation()::check
+                                : () -> session.cancellation().check());
         searchPath = new ArrayList<>(List.of(session.transactions().temporarySchema()));
         RolePrivileges rights =
                 new RolePrivileges(catalogAtStart, session.database().oid(), identity.current());

@@ -60,6 +60,10 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
     private final Map<Long, List<Integer>> columnIds = new HashMap<>();
     private final Map<Long, PartitionTriggers> partitions = new HashMap<>();
     private final Map<Long, WhenCondition> conditions = new HashMap<>();
+
+    /// The triggers that have been found to need a firing for each row.
+    private final Set<Long> unbatched = new HashSet<>();
+
     private AfterQueue queue;
     private boolean ownsQueue = true;
 
@@ -93,7 +97,7 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
         context.scope().advance();
         if (ownsQueue) {
             queue.drain(
-                    (part, firing) -> fireOrDefer(firing, part.identity()),
+                    (part, firings) -> fireAll(firings, part.identity()),
                     part ->
                             part.triggers()
                                     .forEach(
@@ -229,12 +233,55 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
                 .holds(event, frame);
     }
 
+    private void fireAll(List<AfterQueue.RowFiring> firings, Identity identity) {
+        for (int from = 0, to = 0; from < firings.size(); from = to) {
+            while (to < firings.size()
+                    && firings.get(to).trigger() == firings.get(from).trigger()) {
+                to++;
+            }
+            List<AfterQueue.RowFiring> run = firings.subList(from, to);
+            if (run.size() < BatchedFirings.MIN_ROWS || !firedTogether(run, identity)) {
+                run.forEach(firing -> fireOrDefer(firing, identity));
+            }
+        }
+    }
+
+    private boolean firedTogether(List<AfterQueue.RowFiring> run, Identity identity) {
+        Trigger trigger = ownerOf(run.getFirst().owner()).trigger(run.getFirst().trigger());
+        if (trigger.deferral() != null
+                || trigger.hasTransitionTable()
+                || unbatched.contains(trigger.oid())) {
+            return false;
+        }
+        session.triggers().enter(Optional.empty());
+        try {
+            if (!context.routines().fireTogether(Lists.map(run, this::eventOf), identity)) {
+                unbatched.add(trigger.oid());
+                return false;
+            }
+            return true;
+        } finally {
+            session.triggers().leave();
+        }
+    }
+
+    private TriggerEvent eventOf(AfterQueue.RowFiring firing) {
+        Table owner = ownerOf(firing.owner());
+        UnaryOperator<@Nullable Object> own =
+                row -> firing.named() == owner.oid() ? row : PartitionTriggers.convert(row, owner);
+        return eventOf(
+                owner,
+                owner.trigger(firing.trigger()),
+                firing.event(),
+                own.apply(firing.oldRow()),
+                own.apply(firing.newRow()));
+    }
+
     private void fireOrDefer(AfterQueue.RowFiring firing, Identity identity) {
         Table owner = ownerOf(firing.owner());
         Trigger trigger = owner.trigger(firing.trigger());
-        UnaryOperator<@Nullable Object> own =
-                row -> firing.named() == owner.oid() ? row : PartitionTriggers.convert(row, owner);
-        @Nullable Object[] rows = {own.apply(firing.oldRow()), own.apply(firing.newRow())};
+        TriggerEvent event = eventOf(firing);
+        @Nullable Object[] rows = {event.oldRow(), event.newRow()};
         DeferredTriggers deferred = TriggerScope.of(context.scope()).deferredTriggers();
         if (deferred.defers(trigger)) {
             SqlType type = rowTypes.computeIfAbsent(owner.oid(), _ -> owner.sqlType());
@@ -252,7 +299,7 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
                                     owner.oid(), _ -> Lists.map(owner.columns(), Column::id)),
                             encoded));
         } else {
-            fire(eventOf(owner, trigger, firing.event(), rows[0], rows[1]), identity, null);
+            fire(event, identity, null);
         }
     }
 

@@ -109,7 +109,7 @@ final class ConstraintTriggers {
         Constraint.ForeignKey key = declared.key();
         if (key.onDelete().changesRows() || key.onUpdate().changesRows()) {
             long collector = triggers.getFirst().owner();
-            List<Batch> lost = new ArrayList<>();
+            List<ShardMessages.LostKeys> lost = new ArrayList<>();
             send(Lists.map(
                             triggers,
                             each ->
@@ -121,9 +121,9 @@ final class ConstraintTriggers {
                     .forEach(fired -> lost.addAll(fired.lostKeys()));
             for (boolean deleted : List.of(true, false)) {
                 List<Batch> keys =
-                        Lists.filter(
-                                lost,
-                                some -> (some.columns().length == key.columns().size()) == deleted);
+                        Lists.map(
+                                Lists.filter(lost, some -> some.deleted() == deleted),
+                                ShardMessages.LostKeys::keys);
                 if (!keys.isEmpty()) {
                     runner.run(declared, deleted, keys);
                 }

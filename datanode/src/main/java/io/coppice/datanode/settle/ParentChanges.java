@@ -61,13 +61,13 @@ final class ParentChanges {
         columnIds = step.table().namesakesOf(referenced, key.parentColumns());
     }
 
-    void follow(Consumer<Batch> collected) {
+    void follow(Consumer<ShardMessages.LostKeys> collected) {
         List<Integer> routing = key.unconvertedColumns(child, referenced);
-        Consumer<Batch> send =
-                keys -> {
-                    peers.route(child, routing, keys, this::follow);
+        Consumer<ShardMessages.LostKeys> send =
+                lost -> {
+                    peers.route(child, routing, lost.keys(), this::follow);
                     if (handling == ShardMessages.Handling.COLLECT) {
-                        collected.accept(keys);
+                        collected.accept(lost);
                     }
                 };
         ShardDelta.inBatches(
@@ -90,8 +90,7 @@ final class ParentChanges {
                         target, new PeerMessages.FollowParents(target, key.oid(), keys, handling));
     }
 
-    /// The keys of deleted rows; and those of updated rows, old beside new.
-    private List<Batch> lostKeys(List<ShardDelta.Change> changes) {
+    private List<ShardMessages.LostKeys> lostKeys(List<ShardDelta.Change> changes) {
         List<StoredColumn> columns = step.definition().layout().columns(columnIds);
         List<SqlType> types = TableLayout.typesOf(columns);
         RowFetcher fetcher = new RowFetcher(columns);
@@ -109,8 +108,10 @@ final class ParentChanges {
                 updated.appendRow(Stream.concat(Arrays.stream(old), Arrays.stream(next)).toArray());
             }
         }
-        return Stream.of(due(key.onDelete(), deleted.build()), due(key.onUpdate(), updated.build()))
-                .filter(rows -> rows.size() > 0)
+        return Stream.of(
+                        new ShardMessages.LostKeys(true, due(key.onDelete(), deleted.build())),
+                        new ShardMessages.LostKeys(false, due(key.onUpdate(), updated.build())))
+                .filter(lost -> lost.keys().size() > 0)
                 .toList();
     }
 

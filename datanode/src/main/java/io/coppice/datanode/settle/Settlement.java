@@ -46,7 +46,7 @@ public final class Settlement {
     private final GroupAccess access;
     private final ShardMessenger peers;
     private final Set<Long> changed = new LinkedHashSet<>();
-    private final List<Batch> lostKeys = new ArrayList<>();
+    private final List<ShardMessages.LostKeys> lostKeys = new ArrayList<>();
 
     public Settlement(Transport transport, GroupAccess access) {
         this.access = access;

@@ -2,9 +2,11 @@ package io.coppice.datanode.write;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Index;
+import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.RowText;
 import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Term;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.catalog.print.Naming;
 import io.coppice.cluster.commit.TransactionHandle;
@@ -74,8 +76,30 @@ public final class Violations {
                 new DefinitionPrinter(
                         Naming.exact(new Catalog(0, List.of())), DefinitionPrinter.Style.PRETTY);
         return keys.stream()
-                .map(key -> printer.print(key, table))
+                .map(
+                        key ->
+                                Lists.any(key.definition().terms(), Violations::needsCatalog)
+                                        ? "expression"
+                                        : printer.print(
+                                                key.definition().map(Violations::withoutCatalog),
+                                                table.columns()))
                 .collect(Collectors.joining(", ", "(", ")"));
+    }
+
+    private static boolean needsCatalog(Term term) {
+        return term instanceof Term.UserOperatorRef
+                || term instanceof Term.FieldRef
+                || term instanceof Term.RowOf;
+    }
+
+    /// The coordinator gives a function its name.
+    private static Term withoutCatalog(Term term) {
+        return switch (term) {
+            case Term.RoutineRef(long oid) -> new Term.Words(Routine.EXACT_QUALIFIER + oid);
+            case Term.OperatorRef operator -> new Term.Words(operator.symbol());
+            case Term.ExtensionQualifier _ -> new Term.Words("");
+            default -> term;
+        };
     }
 
     public static SqlError concurrentUpdate(TransactionHandle handle) {

@@ -44,8 +44,26 @@ public final class Conditions {
         return text.matches("[0-9A-Z]{5}");
     }
 
+    /// Whether a handler takes an error. None takes the end of an attempt or a session, or a fault of Coppice's.
+    ///
+    /// @param others whether it names OTHERS
+    public static boolean catches(List<String> conditions, boolean others, SqlError error) {
+        SqlState state = error.state();
+        if (state.mayBeRetried()
+                || state == SqlState.ADMIN_SHUTDOWN
+                || state == SqlState.INTERNAL_ERROR) {
+            return false;
+        }
+        String code = error.code();
+        boolean ordinary =
+                !code.equals(SqlState.QUERY_CANCELED.code())
+                        && !code.equals(SqlState.ASSERT_FAILURE.code());
+        return (others && ordinary)
+                || conditions.stream().anyMatch(condition -> covers(condition, code));
+    }
+
     /// A code that ends in three zeros stands for its whole class.
-    public static boolean covers(String condition, String code) {
+    private static boolean covers(String condition, String code) {
         return condition.equals(code) || condition.equals(code.substring(0, 2) + "000");
     }
 }

@@ -2,6 +2,7 @@ package io.coppice.engine.expr;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.CodeCalls;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.RoutineCalls;
@@ -37,7 +38,9 @@ public record Bindings(Environment environment, List<Expr> parameters) {
             return expression;
         }
         Expr bound = expression.mapChildren(this::fold);
-        if (Lists.any(bound.children(), Bindings::variesByRow) || isVolatileCall(bound)) {
+        if (Lists.any(bound.children(), Bindings::variesByRow)
+                || isVolatileCall(bound)
+                || isCounted(bound)) {
             return bound instanceof Expr.Compare(var operator, Expr.Constant constant, var other)
                     ? new Expr.Compare(operator.swapped(), other, constant)
                     : bound;
@@ -58,8 +61,15 @@ public record Bindings(Environment environment, List<Expr> parameters) {
         return expression.contains(Bindings::isVolatileCall);
     }
 
+    /// A call must take as many steps the first time as later.
+    private boolean isCounted(Expr bound) {
+        return environment.checkpoint() instanceof StepBudget && CodeCalls.isCalledIn(bound);
+    }
+
     private static boolean variesByRow(Expr bound) {
-        return !(bound instanceof Expr.Constant || bound instanceof Expr.Raise);
+        return !(bound instanceof Expr.Constant
+                || bound instanceof Expr.Raise
+                || bound instanceof Expr.Code);
     }
 
     /// A user's function is called only for the rows that reach it, or a recursion would never end.

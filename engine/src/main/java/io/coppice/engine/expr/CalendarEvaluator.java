@@ -1,6 +1,7 @@
 package io.coppice.engine.expr;
 
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.CodeCalls;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
@@ -45,7 +46,8 @@ final class CalendarEvaluator implements Evaluator {
                                         && type.kind() != TypeKind.DATE)
                 && expression.columns().cardinality() == 1
                 && !expression.contains(DictionaryEvaluator::makesWideValues)
-                && !Bindings.isVolatile(expression);
+                && !Bindings.isVolatile(expression)
+                && !CodeCalls.isCalledIn(expression);
     }
 
     @Override

@@ -5,8 +5,10 @@ import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,12 @@ final class Compiler {
             case Expr.Column(int index, SqlType type) ->
                     batch -> retyped(batch.column(index), type);
             case Expr.Constant constant -> new ConstantEvaluator(constant);
+            case Expr.Code code ->
+                    batch ->
+                            new ObjectVector(
+                                    code.type(),
+                                    Collections.nCopies(batch.size(), code).toArray(),
+                                    null);
             case Expr.Parameter parameter ->
                     throw new IllegalArgumentException("unbound " + parameter);
             case Expr.Raise(var error, SqlType type) ->

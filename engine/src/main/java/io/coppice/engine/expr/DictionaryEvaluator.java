@@ -1,6 +1,7 @@
 package io.coppice.engine.expr;
 
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.function.CodeCalls;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
@@ -44,7 +45,8 @@ final class DictionaryEvaluator implements Evaluator {
                                 part instanceof Expr.Column(_, SqlType type)
                                         && type.representation() != Representation.BYTES)
                 && expression.columns().cardinality() == 1
-                && !Bindings.isVolatile(expression);
+                && !Bindings.isVolatile(expression)
+                && !CodeCalls.isCalledIn(expression);
     }
 
     @Override

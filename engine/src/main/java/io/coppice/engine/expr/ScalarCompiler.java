@@ -8,6 +8,7 @@ import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Representation;
+import io.coppice.engine.types.SqlRow;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.Batch;
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /// Compiles an expression that is computed for one set of parameters at a time, on one thread. Logic, and arithmetic on
 /// integers and floats, work on boxed values. Any other part is computed as a batch of one row.
 public record ScalarCompiler(Environment environment) {
+    private static final String ROW_FIELD = "row_field(record,int4)";
+
     @FunctionalInterface
     public interface ParameterSource {
         @Nullable Object get(int index);
@@ -54,6 +57,16 @@ public record ScalarCompiler(Environment environment) {
             }
             case Expr.And(var terms) -> junction(false, terms);
             case Expr.Or(var terms) -> junction(true, terms);
+            case Expr.Call(var signature, var arguments, _)
+                    when signature.equals(ROW_FIELD)
+                            && arguments.getLast() instanceof Expr.Constant(_, Long place) -> {
+                Scalar value = compile(arguments.getFirst());
+                int index = place.intValue();
+                yield parameters ->
+                        value.evaluate(parameters) instanceof SqlRow row
+                                ? row.values().get(index)
+                                : null;
+            }
             case Expr.Call call when isArithmetic(call) -> arithmetic(call);
             default -> inBatch(expression);
         };

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param settings those that the session has changed
 /// @param services what the session offers to coordinator-only functions; never sent to another node
+/// @param checkpoint throws once the statement is cancelled; each node has its own, and work for no statement has none
 public record Environment(
         String timeZone,
         long transactionTime,
@@ -19,9 +20,33 @@ public record Environment(
         String database,
         String user,
         Map<String, String> settings,
-        @JsonIgnore @Nullable SessionServices services) {
+        @JsonIgnore @Nullable SessionServices services,
+        @JsonIgnore @Nullable Runnable checkpoint) {
     /// For work that belongs to no session, such as computing an immutable expression.
     public static final Environment DETACHED = new Environment("UTC", 0, 0, "", "", Map.of(), null);
+
+    public Environment(
+            String timeZone,
+            long transactionTime,
+            long statementTime,
+            String database,
+            String user,
+            Map<String, String> settings,
+            @Nullable SessionServices services) {
+        this(timeZone, transactionTime, statementTime, database, user, settings, services, null);
+    }
+
+    public Environment checkedBy(Runnable other) {
+        return new Environment(
+                timeZone,
+                transactionTime,
+                statementTime,
+                database,
+                user,
+                settings,
+                services,
+                other);
+    }
 
     public ZoneId zone() {
         return TimeZones.ofSession(timeZone);

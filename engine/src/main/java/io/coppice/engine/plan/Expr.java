@@ -120,17 +120,71 @@ public sealed interface Expr {
     @Stored(tag = "Raise", fields = "error type")
     record Raise(SqlError.Report error, SqlType type) implements Expr {}
 
+    /// The body of a user's function, as the first argument of the call that runs it. It needs no catalog.
+    ///
+    /// @param title what an error's context calls it. It depends on the search path, and so is not compared
+    /// @param variables how many it has, of which the first are its arguments
+    @Stored(tag = "Code", fields = "routine title strict variables body")
+    record Code(long routine, String title, boolean strict, int variables, List<Instruction> body)
+            implements Expr {
+        @Override
+        public SqlType type() {
+            return SqlType.RECORD;
+        }
+
+        public Code map(UnaryOperator<Expr> change) {
+            return new Code(
+                    routine,
+                    title,
+                    strict,
+                    variables,
+                    body.stream().map(step -> step.map(change)).toList());
+        }
+
+        /// Those of all its statements.
+        public List<Expr> expressions() {
+            List<Expr> found = new ArrayList<>();
+            var _ =
+                    map(
+                            each -> {
+                                found.add(each);
+                                return each;
+                            });
+            return found;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return this == other
+                    || (other instanceof Code that
+                            && routine == that.routine
+                            && strict == that.strict
+                            && body.equals(that.body));
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(routine);
+        }
+
+        @Override
+        public String toString() {
+            return title;
+        }
+    }
+
     /// Whether it is of a kind that has no children. Quicker than asking for them.
     default boolean isLeaf() {
         return this instanceof Column
                 || this instanceof Constant
                 || this instanceof Parameter
-                || this instanceof Raise;
+                || this instanceof Raise
+                || this instanceof Code;
     }
 
     default List<Expr> children() {
         return switch (this) {
-            case Column _, Constant _, Parameter _, Raise _ -> List.of();
+            case Column _, Constant _, Parameter _, Raise _, Code _ -> List.of();
             case Call call -> call.arguments();
             case Relabel(var input, _) -> List.of(input);
             case Compare(_, var left, var right) -> List.of(left, right);
@@ -161,7 +215,7 @@ public sealed interface Expr {
     /// This expression with `change` applied to each child.
     default Expr mapChildren(UnaryOperator<Expr> change) {
         return switch (this) {
-            case Column _, Constant _, Parameter _, Raise _ -> this;
+            case Column _, Constant _, Parameter _, Raise _, Code _ -> this;
             case Call(var signature, var arguments, var type) ->
                     new Call(signature, map(arguments, change), type);
             case Relabel(var input, var type) -> new Relabel(change.apply(input), type);

@@ -128,6 +128,15 @@ public record RolePrivileges(Catalog catalog, long database, Role role) {
                                 .anyMatch(grant -> gives(grant, privilege, held)));
     }
 
+    /// Whether every role holds it.
+    public static boolean isPublic(Catalog catalog, long object, Privilege privilege) {
+        Optional<Securable> kind = catalog.find(object).flatMap(Securable::of);
+        return kind.isPresent()
+                && Lists.any(
+                        catalog.access(object).grantsAs(kind.get()),
+                        grant -> gives(grant, privilege, Set.of()));
+    }
+
     private static boolean gives(Access.Grant grant, Privilege privilege, Set<Long> held) {
         return grant.privilege() == privilege
                 && (grant.grantee() == Role.PUBLIC || held.contains(grant.grantee()));

@@ -72,7 +72,7 @@ public final class EngineExpressions {
         List<RexNode> operands = Lists.map(expr.children(), child -> lift(child, column));
         return switch (expr) {
             case Expr.Column(int index, _) -> column.apply(index);
-            case Expr.Constant _, Expr.Parameter _, Expr.Raise _ -> Rex.leaf(expr);
+            case Expr.Constant _, Expr.Parameter _, Expr.Raise _, Expr.Code _ -> Rex.leaf(expr);
             case Expr.Call call ->
                     Rex.invoke(Functions.bySignature(call.signature()), operands, call.type());
             case Expr.Relabel _ -> Rex.relabel(operands.getFirst(), expr.type());

@@ -46,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 /// What is learnt and shared while one statement is bound.
 final class BindContext {
     private static final int MAX_DEPTH = 1000;
+    private static final int MAX_BODIES = 500;
 
     /// A view or a WITH query may stand for two others, each of which stands for two more.
     private static final int MAX_QUERIES = 20_000;
@@ -71,7 +72,7 @@ final class BindContext {
     final List<Long> callers = new ArrayList<>();
 
     /// Counts those of the whole statement.
-    final AtomicInteger bodiesBound;
+    private final AtomicInteger bodiesBound;
 
     Inlining inlining = Inlining.NONE;
 
@@ -144,27 +145,63 @@ final class BindContext {
 
     /// A context for a body that may be inlined here. It leaves no mark on this one until it is [#absorb]ed.
     BindContext forInlining(RoutineInstance instance) {
-        BindContext inner =
-                new BindContext(context, instance.argumentTypes(), cluster, bodiesBound);
-        inner.routine = instance;
-        inner.inlining = inlining;
+        BindContext inner = forBody(instance, context);
         inner.lifted = lifted;
-        inner.callers.addAll(Lists.append(callers, instance.routine().oid()));
+        return inner;
+    }
+
+    /// The same for a body that its call is to hold, where a query could not run.
+    BindContext forCode(RoutineInstance instance, PlanningContext inside) {
+        BindContext inner = forBody(instance, inside);
+        inner.inlining = inlining == Inlining.IMMUTABLE ? inlining : Inlining.EXPRESSIONS;
+        return inner;
+    }
+
+    /// The same for one expression of such a body in PL/pgSQL.
+    BindContext forExpression(ProceduralStatement statement) {
+        BindContext inner = apart(context, statement.types());
+        inner.procedural = statement;
+        return inner;
+    }
+
+    private BindContext forBody(RoutineInstance instance, PlanningContext inside) {
+        BindContext inner = apart(inside, instance.argumentTypes());
+        inner.routine = instance;
+        inner.callers.add(instance.routine().oid());
+        return inner;
+    }
+
+    private BindContext apart(PlanningContext inside, List<SqlType> types) {
+        BindContext inner = new BindContext(inside, types, cluster, bodiesBound);
+        inner.inlining = inlining;
+        inner.callers.addAll(callers);
         inner.depth = depth;
         inner.queries = queries;
         inner.recursions = recursions;
         return inner;
     }
 
+    /// Counts one more body towards the statement's limit.
+    boolean mayBindBody() {
+        return bodiesBound.incrementAndGet() <= MAX_BODIES;
+    }
+
     void absorb(BindContext inner, Routine called, boolean asQuery) {
+        absorb(inner);
+        inlined.add(called.oid());
+        inlinedQuery |= asQuery;
+    }
+
+    void absorb(BindContext inner) {
         inner.needs.all().forEach(need -> needs.add(need.forRoutine()));
-        inlined.addAll(Lists.append(inner.inlined, called.oid()));
-        inlinedQuery |= asQuery || inner.inlinedQuery;
+        inlined.addAll(inner.inlined);
+        inlinedQuery |= inner.inlinedQuery;
         readsClock |= inner.readsClock;
         queries = inner.queries;
         recursions = inner.recursions;
     }
 
+    /// The functions whose bodies have become a part of it, and the types in those that calls hold.
     Set<Long> inlined() {
         return inlined;
     }
@@ -218,7 +255,7 @@ final class BindContext {
                     .at(written.position());
         }
         SqlType type = parameterTypes.get(index);
-        return callers.isEmpty()
+        return (procedural == null ? callers.isEmpty() : procedural.rowSource() == null)
                 ? Rex.leaf(new Expr.Parameter(index, type))
                 : scope.fromOutermost(Rex.column(index, type));
     }

@@ -4,6 +4,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.engine.collect.Lists;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.SessionRel;
 import io.coppice.sql.ast.ColumnTarget;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Plannable;
@@ -49,7 +50,7 @@ record InsertedRows(TargetTable target, Plannable.Insert insert, Scope outside) 
                 Lists.map(values.rows(), row -> stored(columns, bindAll(row, expressions)));
         RelNode given =
                 rows.size() == 1
-                        ? new Projection(Rels.unit(binding().cluster), rows.getFirst())
+                        ? new Projection(occasions(), rows.getFirst())
                                 .withSetsExpanded(binding())
                                 .toRel()
                         : Rels.values(
@@ -57,6 +58,15 @@ record InsertedRows(TargetTable target, Plannable.Insert insert, Scope outside) 
                                 rows,
                                 Lists.map(distinct(columns), Column::type));
         return completed(given, columns);
+    }
+
+    /// A row for each time that one row of VALUES is to be inserted.
+    private RelNode occasions() {
+        ProceduralStatement statement = binding().procedural;
+        return statement == null || statement.rowSource() == null
+                ? Rels.unit(binding().cluster)
+                : new SessionRel(
+                        binding().cluster, statement.rowSource(), binding().parameterTypes());
     }
 
     private static List<@Nullable RexNode> bindAll(

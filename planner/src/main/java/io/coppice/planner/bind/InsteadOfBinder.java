@@ -28,7 +28,9 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// Binds a write to a view that has INSTEAD OF triggers for it: the query of the rows, and a call of each trigger.
-record InsteadOfBinder(WriteBinder writes, View view, FromItem.Table item) {
+///
+/// @param table as [View#asTable] has it
+record InsteadOfBinder(WriteBinder writes, View view, Table table, FromItem.Table item) {
     /// Null if the statement is left to the tables.
     static @Nullable BoundQuery bind(WriteBinder writes, Plannable statement) {
         return switch (statement) {
@@ -81,7 +83,7 @@ record InsteadOfBinder(WriteBinder writes, View view, FromItem.Table item) {
         binding.noteRelation(view.oid());
         binding.noteWrite();
         binding.needs().watch(view.oid(), List.of());
-        return bind.apply(new InsteadOfBinder(writes, view, item));
+        return bind.apply(new InsteadOfBinder(writes, view, view.asTable(), item));
     }
 
     /// Gives all the rows, since COPY also counts those that a trigger skips.
@@ -121,7 +123,7 @@ record InsteadOfBinder(WriteBinder writes, View view, FromItem.Table item) {
     }
 
     private TargetTable target() {
-        return new TargetTable(binding(), view.asTable(), null, TargetPolicies.NONE, null);
+        return new TargetTable(binding(), table, null, TargetPolicies.NONE, null);
     }
 
     private BoundQuery insert(Plannable.Insert insert) {
@@ -205,8 +207,7 @@ record InsteadOfBinder(WriteBinder writes, View view, FromItem.Table item) {
             RelNode rows,
             List<RexNode> old,
             List<RexNode> values) {
-        return fire(
-                new TriggerBinder(binding(), view.asTable(), event, assigned), rows, old, values);
+        return fire(new TriggerBinder(binding(), table, event, assigned), rows, old, values);
     }
 
     private static TriggerBinder.Changed fire(

@@ -42,6 +42,18 @@ public record PlanningContext(
         return environment.enabled("row_security", true);
     }
 
+    PlanningContext searching(List<String> otherPath) {
+        return new PlanningContext(
+                catalog,
+                topology,
+                database,
+                otherPath,
+                environment,
+                statistics,
+                systemRelations,
+                role);
+    }
+
     /// The same, for names of another database.
     public PlanningContext in(long otherDatabase) {
         return new PlanningContext(

@@ -18,6 +18,8 @@ import org.apache.calcite.rex.RexNode;
 
 /// Binds a statement or an expression of PL/pgSQL.
 record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
+    static final String THROUGH_TEXT = "stable_text_cast(any)";
+
     BoundQuery bind() {
         SqlType target = statement.target();
         boolean ofPart = !statement.sql().path().isEmpty();
@@ -32,7 +34,7 @@ record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
             throw SqlError.of(
                     SqlState.SYNTAX_ERROR, "query returned %d columns", rows.fields().size());
         }
-        RexNode value = convert(rows.fields().getFirst().value(), target);
+        RexNode value = convert(binding, rows.fields().getFirst().value(), target);
         return BoundQuery.projecting(rows.rel(), List.of(Field.computed("value", value)));
     }
 
@@ -48,7 +50,7 @@ record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
         if (element != null
                 && sql.path().size() == 1
                 && sql.path().getFirst() instanceof ColumnTarget.Subscripts) {
-            value = convert(value, element);
+            value = convert(binding, value, element);
         }
         RexNode changed =
                 new PartBinder(expressions)
@@ -59,15 +61,14 @@ record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
     }
 
     /// Where an assignment would have no cast, the value goes through its text.
-    private RexNode convert(RexNode value, SqlType target) {
+    static RexNode convert(BindContext binding, RexNode value, SqlType target) {
         Coercions coercions = binding.coercions;
         RexNode converted = coercions.tryConvert(value, target, CastContext.ASSIGNMENT);
         if (converted != null) {
             return converted;
         }
         SqlType plain = target.base().withoutModifier();
-        RexNode typed =
-                Rex.invoke(Functions.bySignature("stable_text_cast(any)"), List.of(value), plain);
+        RexNode typed = Rex.invoke(Functions.bySignature(THROUGH_TEXT), List.of(value), plain);
         return coercions.require(binding.domains.checked(typed, plain), target, "assignment");
     }
 }

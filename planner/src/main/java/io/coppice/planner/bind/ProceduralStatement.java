@@ -13,15 +13,33 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param types those that the variables have now; plain `record` for one that is not assigned yet
 /// @param target the type that its one column is converted to, if any
+/// @param rowSource for an INSERT that is to run once for many values of its variables, the session's rows that hold them
 public record ProceduralStatement(
         Procedural.Sql sql,
         List<SqlType> types,
         Procedural.Conflict conflict,
-        @Nullable SqlType target) {
+        @Nullable SqlType target,
+        @Nullable String rowSource) {
+    public ProceduralStatement(
+            Procedural.Sql sql,
+            List<SqlType> types,
+            Procedural.Conflict conflict,
+            @Nullable SqlType target) {
+        this(sql, types, conflict, target, null);
+    }
+
+    public ProceduralStatement forEachRowOf(String source) {
+        return new ProceduralStatement(sql, types, conflict, target, source);
+    }
 
     /// With its types, this decides its plan. No statement of a client has this text.
     public String key() {
-        StringBuilder key = new StringBuilder("PLPGSQL ").append(conflict).append(' ');
+        StringBuilder key =
+                new StringBuilder("PLPGSQL ")
+                        .append(conflict)
+                        .append(' ')
+                        .append(rowSource)
+                        .append(' ');
         for (Procedural.Visible each : sql.variables()) {
             key.append(each.label()).append('\0').append(each.name()).append('\0');
         }

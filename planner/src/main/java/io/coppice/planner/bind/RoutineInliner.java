@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 /// bind, so that the error is raised only if the call is made.
 final class RoutineInliner {
     private static final int MAX_DEPTH = 16;
-    private static final int MAX_BODIES = 500;
     private static final int MAX_PARTS = 10_000;
 
     /// A body that reads argument `read[i]` as outer value `i`, with its own context.
@@ -53,12 +52,34 @@ final class RoutineInliner {
         }
         RexNode value = known.get(node);
         if (value == null) {
-            value = Objects.requireNonNullElse(inline(call), node);
+            value = Objects.requireNonNullElse(withBody(call), node);
             if (!RexTrees.isVolatile(value)) {
                 known.put(node, value);
             }
         }
         return mayQuery || !RexTrees.has(value, CallKind.Subquery.class) ? value : node;
+    }
+
+    /// An immutable function that calls stable ones has the form that an index would keep, so that the two match.
+    private @Nullable RexNode withBody(RoutineCall call) {
+        RexNode inlined = call.routine().body() instanceof Routine.Plpgsql ? null : inline(call);
+        if (inlined == null) {
+            return new EmbeddedCalls(binding).of(call);
+        }
+        boolean looksMutable =
+                call.routine().traits().volatility() == Volatility.IMMUTABLE
+                        && countMutable(List.of(inlined)) > countMutable(call.arguments());
+        RexNode held = looksMutable ? new EmbeddedCalls(binding).of(call) : null;
+        return held != null && !isMutableCall(held) ? held : inlined;
+    }
+
+    private static int countMutable(List<RexNode> values) {
+        return RexTrees.find(values, RoutineInliner::isMutableCall).size();
+    }
+
+    private static boolean isMutableCall(RexNode node) {
+        FunctionDefinition function = RexTrees.function(node);
+        return function != null && function.volatility() != Volatility.IMMUTABLE;
     }
 
     RexNode everywhere(RexNode node) {
@@ -280,7 +301,7 @@ final class RoutineInliner {
                 || call.result().equals(SqlType.RECORD)
                 || binding.callers.contains(routine.oid())
                 || binding.callers.size() >= MAX_DEPTH
-                || binding.bodiesBound.incrementAndGet() > MAX_BODIES) {
+                || !binding.mayBindBody()) {
             return null;
         }
         BindContext inner = binding.forInlining(instance);

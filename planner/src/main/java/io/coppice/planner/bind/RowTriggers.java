@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /// The row triggers that a write to a table may set off, there or in its partitions.
@@ -34,23 +35,46 @@ record RowTriggers(
         List<Trigger> found = new ArrayList<>();
         for (Table leaf : catalog.withPartitions(table)) {
             if (leaf.partitioning() == null && !leaf.triggers().isEmpty()) {
-                List<Integer> own = leaf.namesakesOf(table, List.copyOf(assigned));
-                found.addAll(
-                        Lists.filter(
-                                leaf.triggers(),
-                                each ->
-                                        each.forEachRow()
-                                                && each.isAfter() == after
-                                                && each.firesOn(which, own)
-                                                && !BuiltInTrigger.ignores(
-                                                        leaf, each, which, own)));
+                found.addAll(ownOf(leaf, which, after));
             }
         }
         return found;
     }
 
+    private List<Trigger> ownOf(Table owner, Trigger.Event which, boolean after) {
+        List<Integer> named = owner.namesakesOf(table, List.copyOf(assigned));
+        return Lists.filter(
+                owner.triggers(),
+                each ->
+                        each.forEachRow()
+                                && each.isAfter() == after
+                                && each.firesOn(which, named)
+                                && !BuiltInTrigger.ignores(owner, each, which, named));
+    }
+
+    /// The BEFORE triggers of a partitioned table itself, if each partition has just their copies and the same order of columns, and
+    /// no row can leave its partition. Then it does not matter in which one a row lies.
+    Optional<List<Trigger>> sameInAllPartitions() {
+        List<Trigger> own = ownOf(table, event, false);
+        List<String> columns = Lists.map(table.columns(), Column::name);
+        boolean differs =
+                Lists.any(
+                        catalog.withPartitions(table),
+                        each ->
+                                !columns.equals(Lists.map(each.columns(), Column::name))
+                                        || !outline(own)
+                                                .equals(outline(ownOf(each, event, false))));
+        return differs || (event != Trigger.Event.DELETE && mayMove())
+                ? Optional.empty()
+                : Optional.of(own);
+    }
+
+    private static List<List<Object>> outline(List<Trigger> triggers) {
+        return Lists.map(triggers, each -> List.of(each.name(), each.function(), each.firing()));
+    }
+
     private boolean mayMove() {
-        Set<Integer> changed = assignedBy(on(Trigger.Event.UPDATE, false));
+        Set<Integer> changed = assignedBy(on(event, false));
         changed.addAll(assigned);
         return Lists.any(
                 catalog.withPartitions(table),

@@ -1,5 +1,7 @@
 package io.coppice.planner.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.CascadeTriggers;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
@@ -17,6 +19,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.ScanRel;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.TriggerCommand;
 import io.coppice.sql.parser.Parser;
@@ -27,12 +30,15 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /// Puts the triggers of one event around a write. Those for rows become calls in the plan, and those for the
 /// statement are left to the session.
 ///
 /// @param assigned for an UPDATE, the ids of the columns that it names
 record TriggerBinder(BindContext binding, Table table, Event event, Collection<Integer> assigned) {
+    private static final RexNode NO_TABLE_OID = Rex.outer(0, SqlType.OID);
+
     /// Rows, and the values that a table's columns have in them.
     record Changed(RelNode rows, List<RexNode> values) {}
 
@@ -56,19 +62,93 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
     Changed before(RelNode input, List<RexNode> old, List<RexNode> values) {
         // A condition must not compute a volatile value again.
         RelNode rows = Rels.extend(input, values);
-        List<RexNode> current = Rels.columns(rows).subList(Rels.width(input), Rels.width(rows));
-        List<List<Trigger>> calls =
-                table.partitioning() == null
-                        ? Lists.map(rowTriggers(true), List::of)
-                        : List.of(rowTriggers(true));
-        for (List<Trigger> triggers : calls) {
-            RexNode fired = call(TriggerCalls.BEFORE, triggers, old, current, rowType());
-            RelNode called = Rels.extend(rows, List.of(fired));
-            rows = Rels.filter(called, Rex.isNotNull(Rels.lastColumn(called)));
-            current =
-                    values.isEmpty() ? values : RowValues.fields(Rels.lastColumn(rows), rowType());
+        Changed given =
+                new Changed(rows, Rels.columns(rows).subList(Rels.width(input), Rels.width(rows)));
+        if (table.partitioning() == null) {
+            return requireNonNull(inTurn(rowTriggers(true), given, old));
         }
-        return new Changed(rows, current);
+        return ofRows().sameInAllPartitions()
+                .map(triggers -> inTurn(triggers, given, old))
+                .orElseGet(
+                        () ->
+                                passed(
+                                        given,
+                                        call(
+                                                TriggerCalls.BEFORE,
+                                                List.of(),
+                                                old,
+                                                given.values(),
+                                                rowType()),
+                                        table.columnIds()));
+    }
+
+    /// Null if the table is partitioned and one of them needs the session, which then finds them all by each row's partition.
+    private @Nullable Changed inTurn(List<Trigger> triggers, Changed given, List<RexNode> old) {
+        Changed current = given;
+        for (Trigger trigger : triggers) {
+            RexNode fired = embedded(trigger, old, current.values());
+            if (fired == null && table.partitioning() != null) {
+                return null;
+            }
+            // A new row keeps the values that are not assigned, and so its shard is still known.
+            current =
+                    passed(
+                            current,
+                            fired != null
+                                    ? fired
+                                    : call(
+                                            TriggerCalls.BEFORE,
+                                            List.of(trigger),
+                                            old,
+                                            current.values(),
+                                            rowType()),
+                            event == Event.INSERT
+                                    ? ofRows().assignedBy(List.of(trigger))
+                                    : table.columnIds());
+        }
+        return current;
+    }
+
+    /// @param taken the ids of the columns whose values come from the row that `fired` gives
+    private Changed passed(Changed given, RexNode fired, Collection<Integer> taken) {
+        RelNode called = Rels.extend(given.rows(), List.of(fired));
+        RelNode rows = Rels.filter(called, Rex.isNotNull(Rels.lastColumn(called)));
+        List<RexNode> returned = RowValues.fields(Rels.lastColumn(rows), rowType());
+        return new Changed(
+                rows,
+                Lists.generate(
+                        given.values().size(),
+                        i ->
+                                (taken.contains(table.columns().get(i).id())
+                                                ? returned
+                                                : given.values())
+                                        .get(i)));
+    }
+
+    /// The row that a trigger leaves, if any node can compute it.
+    private @Nullable RexNode embedded(Trigger trigger, List<RexNode> old, List<RexNode> values) {
+        RexNode fired =
+                new EmbeddedCalls(binding).of(trigger, table, event, rowOf(old), rowOf(values));
+        if (fired == null) {
+            return null;
+        }
+        RexNode replica = Rex.invoke("session_is_replica()");
+        RexNode inSession =
+                trigger.firing() == Trigger.Firing.ALWAYS
+                        ? Rex.TRUE
+                        : trigger.firesIn(true) ? replica : Rex.not(replica);
+        RexNode due = Rex.and(inSession, holds(trigger, old, values));
+        return Rex.ifElse(due, fired, rowOf(values.isEmpty() ? old : values));
+    }
+
+    private RexNode holds(Trigger trigger, List<RexNode> old, List<RexNode> values) {
+        if (trigger.condition() == null) {
+            return Rex.TRUE;
+        }
+        String exact =
+                DefinitionPrinter.exact(binding.context.catalog())
+                        .print(trigger.condition(), List.of());
+        return binding.untraced(() -> condition(Parser.expression(exact), old, values));
     }
 
     /// The columns to which the BEFORE triggers may give other values, as far as their bodies tell.
@@ -116,16 +196,10 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
         }
         for (Trigger trigger : triggers) {
             RexNode oid = Rex.constant(SqlType.OID, trigger.oid());
-            if (trigger.condition() == null) {
-                arguments.add(oid);
-            } else {
-                String exact =
-                        DefinitionPrinter.exact(binding.context.catalog())
-                                .print(trigger.condition(), List.of());
-                RexNode holds =
-                        binding.untraced(() -> condition(Parser.expression(exact), old, values));
-                arguments.add(Rex.ifElse(holds, oid, Rex.nullOf(SqlType.OID)));
-            }
+            arguments.add(
+                    trigger.condition() == null
+                            ? oid
+                            : Rex.nullUnless(holds(trigger, old, values), oid));
         }
         return Rex.invoke(Functions.bySignature(function), arguments, result);
     }
@@ -155,7 +229,9 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
                     values.isEmpty() ? Rex.nullOf(column.type()) : values.get(fields.size());
             fields.add(Field.computed(column.name(), value));
         }
-        return RangeVariable.of(name, fields).ofRelation(table.oid());
+        return RangeVariable.of(name, fields)
+                .ofRelation(table.oid())
+                .withHidden(ScanRel.TABLE_OID.name(), NO_TABLE_OID);
     }
 
     /// Fails unless a new trigger's condition reads only what its events have.
@@ -169,6 +245,9 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
                 new TriggerBinder(binding, table, Event.UPDATE, List.of())
                         .condition(
                                 condition, both.subList(0, width), both.subList(width, 2 * width));
+        if (RexTrees.contains(bound, NO_TABLE_OID::equals)) {
+            throw SqlError.unsupported("tableoid in a trigger's WHEN condition");
+        }
         for (int place : Lists.range(0, both.size())) {
             if (!RexTrees.contains(bound, part -> RexTrees.columnIndex(part) == place)) {
                 continue;

@@ -15,6 +15,7 @@ import io.coppice.planner.algebra.WindowRel;
 import io.coppice.planner.algebra.WriteRel;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -115,7 +116,8 @@ record WritePlacer(Distributor distributor, WriteRel write) {
     private static @Nullable RexNode fixedValue(RelNode rel, int column) {
         RexNode value =
                 switch (rel) {
-                    case CheckRel _, WindowRel _ when column < Rels.width(rel.getInput(0)) ->
+                    case CheckRel _, WindowRel _, LogicalFilter _
+                            when column < Rels.width(rel.getInput(0)) ->
                             fixedValue(rel.getInput(0), column);
                     case LogicalProject project ->
                             project.getProjects().get(column) instanceof RexInputRef from

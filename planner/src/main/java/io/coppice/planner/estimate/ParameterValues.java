@@ -74,6 +74,7 @@ public final class ParameterValues {
                 part ->
                         RexTrees.callsSession(part)
                                 || RexTrees.isRoutineCall(part)
+                                || RexTrees.callKind(part) instanceof CallKind.Leaf(Expr.Code _)
                                 || (RexTrees.callKind(part)
                                                 instanceof
                                                 CallKind.Leaf(Expr.Parameter(int index, _))

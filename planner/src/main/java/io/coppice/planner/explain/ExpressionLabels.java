@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Routine;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.CodeCalls;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.plan.AggregateCall;
@@ -135,6 +136,7 @@ final class ExpressionLabels {
             case Expr.Or _ -> infix("OR", parts);
             case Expr.Case _ -> choice(parts);
             case Expr.Coalesce _ -> "COALESCE" + list(parts);
+            case Expr.Code code -> ((Routine) catalog.find(code.routine()).orElseThrow()).name();
             case Expr.Raise(var error, _) -> "error(" + quoted(error.message()) + ")";
         };
     }
@@ -260,6 +262,9 @@ final class ExpressionLabels {
                 && call.arguments().getFirst() instanceof Expr.Constant(_, Long oid)
                 && catalog.find(oid).orElse(null) instanceof Routine routine) {
             return routine.name() + list(arguments.subList(1, arguments.size()));
+        }
+        if (CodeCalls.isOne(call.signature())) {
+            return arguments.getFirst() + list(arguments.subList(1, arguments.size()));
         }
         String name = Functions.bySignature(call.signature()).name();
         if (name.equals("cast") || name.endsWith("_cast")) {

@@ -65,6 +65,8 @@ class BackupTest {
             CREATE FUNCTION half(n int, parts int = 2) RETURNS int IMMUTABLE RETURN n / parts;
             CREATE FUNCTION areas() RETURNS bigint SECURITY DEFINER RETURN (SELECT sum(half(area)) FROM square);
             CREATE INDEX ON square (half(side));
+            CREATE FUNCTION cheer(n int) RETURNS mood IMMUTABLE LANGUAGE plpgsql AS 'BEGIN IF half(n) > 0 THEN RETURN ''glad''; END IF; RETURN ''sad''; END';
+            CREATE INDEX ON square (cheer(side));
             CREATE OPERATOR /// (leftarg = int, rightarg = int, function = half);
             CREATE FUNCTION score(mood) RETURNS int RETURN length(concat($1));
             CREATE CAST (mood AS int) WITH FUNCTION score;
@@ -77,6 +79,7 @@ class BackupTest {
                     "TABLE total",
                     "TABLE square",
                     "TABLE opinion",
+                    "SELECT count(*) FROM square WHERE cheer(side) = 'glad'",
                     "SELECT 9 /// 2, 'glad'::mood::int",
                     "SELECT areas(), side FROM square WHERE half(side) = 1",
                     "SELECT pg_get_functiondef(oid), proacl FROM pg_proc WHERE proname = 'areas'",

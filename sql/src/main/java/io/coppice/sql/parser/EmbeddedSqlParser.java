@@ -103,6 +103,9 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
 
     /// A whole statement of SQL, which may have an INTO anywhere.
     Procedural.Run run() {
+        if (startsRoutine()) {
+            return new Procedural.Run(new Procedural.Written(parse(routineText())), null);
+        }
         StringBuilder text = new StringBuilder();
         Into into = null;
         while (true) {
@@ -119,6 +122,26 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
                 text.append(' ');
             }
         }
+    }
+
+    private boolean startsRoutine() {
+        Token kind = in.peek(in.at("create", "or", "replace") ? 3 : 1);
+        return in.at("create") && kind.isOneOf(Set.of("function", "procedure"));
+    }
+
+    /// The semicolons of BEGIN ATOMIC do not end it.
+    private String routineText() {
+        int start = in.peek().start();
+        int end = start;
+        for (int depth = 0; depth > 0 || !in.at(";"); ) {
+            if (in.at(Kind.END)) {
+                throw in.syntaxError();
+            }
+            boolean opens = in.at("begin", "atomic") || (depth > 0 && in.at("case"));
+            depth += opens ? 1 : depth > 0 && in.at("end") ? -1 : 0;
+            end = in.take().end();
+        }
+        return in.source(start, end);
     }
 
     private static boolean endsWithVerb(String text) {

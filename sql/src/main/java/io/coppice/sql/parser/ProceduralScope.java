@@ -70,7 +70,8 @@ final class ProceduralScope {
 
     /// @param field null for the whole variable
     void noteAssigned(Variable variable, @Nullable String field) {
-        if (isTriggerRow(variable) && field == null) {
+        // Under INSERT, a field would make a row of OLD, whose others are null.
+        if (isTriggerRow(variable) && (field == null || variable.slot() > 0)) {
             assignedFields = null;
         } else if (isTriggerRow(variable) && assignedFields != null) {
             assignedFields.add(field);

@@ -54,10 +54,13 @@ public final class QueryRun implements AutoCloseable {
     QueryRun(Schedule schedule, Transport transport, SpillFolder spillFolder) {
         this.schedule = schedule;
         this.transport = transport;
+        Cancellation cancellation = new Cancellation();
         query =
                 new QueryContext(
-                        new Bindings(schedule.environment(), schedule.parameters()),
-                        new Cancellation(),
+                        new Bindings(
+                                schedule.environment().checkedBy(cancellation::check),
+                                schedule.parameters()),
+                        cancellation,
                         schedule.timed(),
                         spillFolder);
         shuffles = new Shuffles(schedule, transport, query);

@@ -110,7 +110,7 @@ record CreateAggregateCommand(DdlContext context) {
             throw SqlError.unsupported(
                     "an aggregate of \"any\", anyenum, anyrange or anymultirange");
         }
-        List<Routine.Parameter> parameters = header.parameters(written);
+        List<Routine.Parameter> parameters = header.parameters(written, false);
         if (Lists.any(parameters, each -> each.mode().isOutput() || each.defaultValue() != null)) {
             throw SqlError.of(
                     SqlState.FEATURE_NOT_SUPPORTED,

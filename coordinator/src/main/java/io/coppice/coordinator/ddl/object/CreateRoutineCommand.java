@@ -40,7 +40,8 @@ record CreateRoutineCommand(DdlContext context) {
                         Routine.Traits.initial(statement.returnsSet()),
                         statement.options(),
                         statement.settings());
-        List<Routine.Parameter> parameters = header.parameters(statement.parameters());
+        List<Routine.Parameter> parameters =
+                header.parameters(statement.parameters(), text instanceof Routine.Plpgsql);
         SqlType result = header.result(statement.result(), parameters);
         String name = statement.name().name();
         LongFunction<Routine> declared =

@@ -101,8 +101,9 @@ public record DomainCommands(DdlContext context) {
                 new StoredExpressions(context)
                         .bind(written, value, SqlType.BOOL, "check constraints");
         if (RoutineCalls.isCalledIn(condition.bound())) {
-            throw SqlError.unsupported("a function in a domain's constraint that cannot be inlined")
-                    .hint("It must be IMMUTABLE, and its body one expression.");
+            throw SqlError.unsupported(
+                            "a function in a domain's constraint that needs the coordinator")
+                    .hint("It must be IMMUTABLE, and its body have no query, notice or recursion.");
         }
         if (condition.bound().contains(DomainCommands::needsSession)) {
             throw SqlError.unsupported(

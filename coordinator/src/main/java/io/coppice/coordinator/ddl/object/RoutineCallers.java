@@ -3,6 +3,7 @@ package io.coppice.coordinator.ddl.object;
 import io.coppice.catalog.model.Access;
 import io.coppice.catalog.model.Cast;
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.ObjectAddress;
@@ -23,6 +24,7 @@ import io.coppice.sql.parser.Parser;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /// The definitions that call a function. A table's expressions hold the bodies of immutable functions, for
 /// the datanodes to compute, so they are bound again when one changes.
@@ -36,7 +38,8 @@ record RoutineCallers(DdlContext context) {
         for (Entry caller : of(routine)) {
             if (caller instanceof Table table) {
                 refresh(table, routine);
-            } else if (!(caller instanceof View
+            } else if (!((caller instanceof Domain domain && isUnchanged(domain, routine))
+                    || caller instanceof View
                     || caller instanceof Routine
                     || caller instanceof Operator
                     || caller instanceof Cast)) {
@@ -80,6 +83,22 @@ record RoutineCallers(DdlContext context) {
                         .hint("Drop the index first, and create it again afterwards.");
             }
         }
+    }
+
+    /// The conversions to a domain hold its checks, wherever they are.
+    private boolean isUnchanged(Domain domain, Routine routine) {
+        Table value =
+                Table.empty(0, domain.schema(), "", 0, 0)
+                        .edited(draft -> draft.add(domain.value()));
+        Stream<StoredExpression> checks =
+                domain.constraints().stream().flatMap(rule -> Stream.ofNullable(rule.condition()));
+        return Stream.concat(Stream.ofNullable(domain.defaultValue()), checks)
+                .allMatch(
+                        old ->
+                                old.bound()
+                                        .equals(
+                                                rebind(old, value, routine, "check constraints")
+                                                        .bound()));
     }
 
     private static List<Expr> computed(Index index) {

@@ -39,11 +39,13 @@ record RoutineHeader(DdlContext context, boolean procedure) {
         return SqlError.of(SqlState.INVALID_FUNCTION_DEFINITION, format, arguments);
     }
 
-    List<Routine.Parameter> parameters(List<RoutineCommand.Parameter> written) {
+    /// @param takesRecords whether its language can tell the fields of a row when it gets one
+    List<Routine.Parameter> parameters(
+            List<RoutineCommand.Parameter> written, boolean takesRecords) {
         List<Routine.Parameter> parameters = new ArrayList<>();
         for (RoutineCommand.Parameter each : written) {
             try {
-                Routine.Parameter next = parameter(each);
+                Routine.Parameter next = parameter(each, takesRecords);
                 parameters.forEach(earlier -> requireMayFollow(earlier, next));
                 parameters.add(next);
             } catch (SqlError error) {
@@ -59,10 +61,11 @@ record RoutineHeader(DdlContext context, boolean procedure) {
         return parameters;
     }
 
-    private Routine.Parameter parameter(RoutineCommand.Parameter written) {
+    private Routine.Parameter parameter(RoutineCommand.Parameter written, boolean takesRecords) {
         Routine.Mode mode = Routine.Mode.valueOf(written.mode().name());
         SqlType type = type(written.type());
         if (mode.isInput()
+                && !(takesRecords && type.equals(SqlType.RECORD))
                 && (isPseudo(type)
                         || type.equals(SqlType.VOID)
                         || type.kind() == TypeKind.TRIGGER

@@ -22,7 +22,7 @@ import java.util.List;
 public final class IndexRules {
     private static final int MAX_KEYS = 32;
     private static final String INLINING_HINT =
-            "Its body must be one immutable expression, without recursion, SET or SECURITY DEFINER.";
+            "Its body must compute only with immutable expressions: no query, notice or recursion.";
 
     private IndexRules() {}
 
@@ -74,7 +74,7 @@ public final class IndexRules {
             throw mutableInProjection(call);
         }
         if (RoutineCalls.isOne(call.signature())) {
-            throw SqlError.unsupported("a function in a projection that cannot be inlined")
+            throw SqlError.unsupported("a function in a projection that needs the coordinator")
                     .hint(INLINING_HINT);
         }
     }

@@ -16,7 +16,6 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
-import io.coppice.catalog.print.TriggerPrinter;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.ddl.object.AvailableExtension;
 import io.coppice.coordinator.system.SessionView;
@@ -168,9 +167,9 @@ public final class CatalogFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable String trigger(CallSite site, long oid, boolean pretty) {
-        Map<Long, TriggerPrinter> byOid =
+        Map<Long, TriggerCatalogs.Row> byOid =
                 site.memo(true, _ -> TriggerCatalogs.byOid(SessionView.of(site)));
-        TriggerPrinter trigger = byOid.get(oid);
+        TriggerCatalogs.Row trigger = byOid.get(oid);
         return trigger == null ? null : trigger.definition(pretty);
     }
 

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.system.view;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
@@ -17,8 +18,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/// `pg_trigger` and `information_schema.triggers`. Foreign keys have no rows here.
+/// `pg_trigger` and `information_schema.triggers`.
 public final class TriggerCatalogs {
     static final int PG_TRIGGER = 2620;
 
@@ -35,14 +37,54 @@ public final class TriggerCatalogs {
         }
     }
 
+    /// A row of `pg_trigger`.
+    ///
+    /// @param internal null for a user's trigger
+    public record Row(TriggerPrinter printer, @Nullable KeyTrigger internal) {
+        Trigger trigger() {
+            return printer.trigger();
+        }
+
+        public String definition(boolean pretty) {
+            return internal == null
+                    ? printer.definition(pretty)
+                    : internal.definition(printer.naming(), pretty);
+        }
+
+        long constraint() {
+            return internal != null
+                    ? internal.constraint()
+                    : trigger().deferral() == null ? 0 : trigger().oid();
+        }
+    }
+
     private TriggerCatalogs() {}
 
     static List<SystemRelation<?>> all() {
         return List.of(triggers(), standard());
     }
 
-    public static Map<Long, TriggerPrinter> byOid(SessionView view) {
-        return each(view).collect(Collectors.toMap(row -> row.trigger().oid(), row -> row));
+    public static Map<Long, Row> byOid(SessionView view) {
+        return rows(view).collect(Collectors.toMap(row -> row.trigger().oid(), row -> row));
+    }
+
+    private static Stream<Row> rows(SessionView view) {
+        Catalog catalog = view.catalog();
+        Naming naming = new NameResolver(view.planning()).naming();
+        Stream<Row> ofKeys =
+                catalog.userTables().stream()
+                        .filter(
+                                table ->
+                                        catalog.schemaOf(table).database()
+                                                == view.planning().database())
+                        .flatMap(table -> KeyTrigger.of(catalog, table).stream())
+                        .map(
+                                each ->
+                                        new Row(
+                                                new TriggerPrinter(
+                                                        naming, each.table(), each.trigger()),
+                                                each));
+        return Stream.concat(ofKeys, each(view).map(each -> new Row(each, null)));
     }
 
     private static Stream<TriggerPrinter> each(SessionView view) {
@@ -64,9 +106,9 @@ public final class TriggerCatalogs {
     }
 
     private static SystemRelation<?> triggers() {
-        return SystemRelation.of("pg_trigger", PG_TRIGGER, TriggerCatalogs::each)
+        return SystemRelation.of("pg_trigger", PG_TRIGGER, TriggerCatalogs::rows)
                 .column("oid oid", row -> row.trigger().oid())
-                .column("tgrelid oid", row -> row.table().oid())
+                .column("tgrelid oid", row -> row.printer().table().oid())
                 .column(
                         "tgparentid oid",
                         row -> Objects.requireNonNullElse(row.trigger().parent(), 0L))
@@ -74,11 +116,14 @@ public final class TriggerCatalogs {
                 .column("tgfoid oid", row -> row.trigger().function())
                 .column("tgtype int2", row -> typeOf(row.trigger()))
                 .column("tgenabled char", row -> row.trigger().firing().name().charAt(0))
-                .constant("tgisinternal bool", false)
-                .constant("tgconstrrelid oid, tgconstrindid oid", 0)
+                .column("tgisinternal bool", row -> row.internal() != null)
                 .column(
-                        "tgconstraint oid",
-                        row -> row.trigger().deferral() == null ? 0 : row.trigger().oid())
+                        "tgconstrrelid oid",
+                        row -> row.internal() == null ? 0 : row.internal().other())
+                .column(
+                        "tgconstrindid oid",
+                        row -> row.internal() == null ? 0 : row.internal().index())
+                .column("tgconstraint oid", Row::constraint)
                 .column(
                         "tgdeferrable bool",
                         row ->
@@ -102,7 +147,7 @@ public final class TriggerCatalogs {
                                                 Lists.map(
                                                         row.trigger().arguments(),
                                                         each -> each + '\0'))))
-                .column("tgqual text", row -> row.condition(false))
+                .column("tgqual text", row -> row.printer().condition(false))
                 .column("tgoldtable name", row -> row.trigger().oldTable())
                 .column("tgnewtable name", row -> row.trigger().newTable());
     }

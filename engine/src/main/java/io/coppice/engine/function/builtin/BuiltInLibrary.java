@@ -64,6 +64,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 Collations.class,
                 GeneralFunctions.class,
                 RoutineCalls.class,
+                CodeFunctions.class,
                 TriggerCalls.class,
                 AggregateFolds.class,
                 BasicAggregates.class,
