@@ -48,6 +48,7 @@ class BackupTest {
     SELECT create_distributed_table('event', 'account', colocate_with => 'account');
     CREATE INDEX ON event USING bloom (day);
     CREATE UNIQUE INDEX ON event (tags);
+    CREATE PROJECTION moods ON account (sum(country), max(mood)) GROUP BY (mood);
     CREATE VIEW total AS SELECT count(*), sum(balance) FROM account;
     COMMENT ON TABLE account IS 'money';
     GRANT SELECT ON total TO clerk;
@@ -78,6 +79,7 @@ class BackupTest {
             List.of(
                     "TABLE total",
                     "TABLE square",
+                    "SELECT mood, avg(country), max(mood) FROM account GROUP BY mood",
                     "TABLE opinion",
                     "SELECT count(*) FROM square WHERE cheer(side) = 'glad'",
                     "SELECT 9 /// 2, 'glad'::mood::int",
@@ -151,6 +153,11 @@ class BackupTest {
             assertThat(client.attempt("INSERT INTO event (account, tags) VALUES (2, '{1,NULL}')"))
                     .isEqualTo("ERROR 23505");
             assertThat(client.run("SELECT coppice.verify_segments()")).isEqualTo("ok");
+            assertThat(
+                            client.run(
+                                    "VACUUM account",
+                                    "EXPLAIN ANALYZE SELECT avg(country) FROM account"))
+                    .contains("Projection: moods", "read=0");
             assertThat(client.run("INSERT INTO unused DEFAULT VALUES RETURNING n")).isEqualTo("1");
             assertThat(client.attempt("INSERT INTO account OVERRIDING SYSTEM VALUE VALUES (5)"))
                     .isEqualTo("ERROR 23505");
