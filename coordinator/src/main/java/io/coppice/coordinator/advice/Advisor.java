@@ -167,8 +167,7 @@ public final class Advisor {
     }
 
     private boolean spreadsEvenly(Table table, Column column) {
-        TableStatistics.ColumnStatistics values =
-                evidence.statistics(table).columns().get(column.id());
+        TableStatistics.ColumnStatistics values = evidence.values(table, column).orElse(null);
         return ShardPlacement.canDistributeBy(column.type())
                 && values != null
                 && values.distinctValues() >= TenantColumn.LEAST_VALUES
@@ -176,9 +175,9 @@ public final class Advisor {
     }
 
     private double distinctValues(Table table, Column column) {
-        TableStatistics.ColumnStatistics values =
-                evidence.statistics(table).columns().get(column.id());
-        return values == null ? 0 : values.distinctValues();
+        return evidence.values(table, column)
+                .map(values -> (double) values.distinctValues())
+                .orElse(0.0);
     }
 
     private static boolean leadsPrimaryKey(Table table, Column column) {

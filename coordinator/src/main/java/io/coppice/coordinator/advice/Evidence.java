@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 
 /// What the advice rests on. It shows nothing of a table that the session may not read.
@@ -24,6 +25,10 @@ public interface Evidence {
 
     default long rows(Table table) {
         return statistics(table).rows();
+    }
+
+    default Optional<TableStatistics.ColumnStatistics> values(Table table, Column column) {
+        return Optional.ofNullable(statistics(table).columns().get(column.id()));
     }
 
     /// Those of its partitions too, since a schema may declare them only there.

@@ -157,6 +157,6 @@ record TenantColumn(String name, Map<Long, Column> columns) {
 
     private TableStatistics.@Nullable ColumnStatistics valuesIn(Table table, Evidence evidence) {
         Column column = columns.get(table.oid());
-        return column == null ? null : evidence.statistics(table).columns().get(column.id());
+        return column == null ? null : evidence.values(table, column).orElse(null);
     }
 }

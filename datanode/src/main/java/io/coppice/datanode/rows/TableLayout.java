@@ -24,6 +24,7 @@ public final class TableLayout {
     private final List<Integer> columnIds;
     private final List<IndexLayout> btrees;
     private final List<IndexLayout> inverted;
+    private final List<IndexLayout> indexes;
 
     public TableLayout(Table table) {
         this.table = table;
@@ -32,6 +33,7 @@ public final class TableLayout {
         columnsWithId = with(columns, StoredColumn.ROW_ID);
         btrees = Lists.map(table.btrees(), index -> new IndexLayout(table, index));
         inverted = Lists.map(table.invertedIndexes(), index -> new IndexLayout(table, index));
+        indexes = Lists.concat(btrees, inverted);
     }
 
     public static List<StoredColumn> with(List<StoredColumn> columns, StoredColumn... more) {
@@ -112,7 +114,7 @@ public final class TableLayout {
 
     /// All that have entries in the index store.
     public List<IndexLayout> indexes() {
-        return Lists.concat(btrees, inverted);
+        return indexes;
     }
 
     public IndexLayout btree(long oid) {
@@ -121,7 +123,7 @@ public final class TableLayout {
 
     /// One of the [#indexes].
     public IndexLayout index(long oid) {
-        return find(indexes(), oid);
+        return find(indexes, oid);
     }
 
     private IndexLayout find(List<IndexLayout> among, long oid) {

@@ -79,6 +79,9 @@ public final class ExclusionCheck {
     }
 
     private void send(Batch keys, boolean building) {
+        if (keys.size() == 0) {
+            return;
+        }
         int home = definition.indexOf(shard);
         boolean staysHome = index.index().excludesWithinShard(definition.table());
         for (int place :
@@ -89,12 +92,10 @@ public final class ExclusionCheck {
                     place == home
                             ? peers.targetIn(peers.access().group(), definition.table(), home)
                             : peers.target(definition.table(), place);
-            if (keys.size() > 0) {
-                peers.call(
-                        target,
-                        new PeerMessages.CheckExclusion(
-                                target, index.oid(), keys, place == home, building));
-            }
+            peers.call(
+                    target,
+                    new PeerMessages.CheckExclusion(
+                            target, index.oid(), keys, place == home, building));
         }
     }
 }

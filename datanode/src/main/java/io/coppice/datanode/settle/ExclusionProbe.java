@@ -38,6 +38,7 @@ final class ExclusionProbe {
     private final Shard shard;
     private final IndexLayout index;
     private final ExclusionKeys keys;
+    private final TokenQuery query;
     private final RowFetcher fetcher;
     private final IndexKeyEncoder encoder;
 
@@ -48,6 +49,7 @@ final class ExclusionProbe {
         shard = definition.shardAt(request.target().shardIndex());
         index = definition.layout().index(request.index());
         keys = new ExclusionKeys(index.index(), request.keys());
+        query = keys.query(index.oid());
         fetcher = new RowFetcher(index.inputs());
         encoder = new IndexKeyEncoder(index);
     }
@@ -162,7 +164,6 @@ final class ExclusionProbe {
     }
 
     private Stream<Version> candidates(RowSet rows) {
-        TokenQuery query = keys.query(index.oid());
         List<Stream<? extends Version>> parts = new ArrayList<>();
         for (Run run : rows.runs()) {
             RoaringBitmap found = TokenSearch.find(query, token -> run.rowsWith(index, token));

@@ -281,7 +281,9 @@ public final class RowEditor implements AutoCloseable {
         }
         for (IndexLayout index : layout.inverted()) {
             // A key that cannot be computed is an error now, though its tokens are made later.
-            var _ = keyMaker(index).keyValuesOf(row.values(index.inputs()));
+            if (!index.isPlain()) {
+                var _ = keyMaker(index).keyValuesOf(row.values(index.inputs()));
+            }
         }
         RowBuffer buffer = own.rows().current().buffer();
         buffer.append(row);

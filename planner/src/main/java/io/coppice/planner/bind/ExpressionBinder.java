@@ -7,11 +7,7 @@ import io.coppice.catalog.model.TypedRelation;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.function.FunctionDefinition;
-import io.coppice.engine.function.Functions;
-import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.planner.algebra.CallKind;
@@ -24,7 +20,6 @@ import io.coppice.sql.ast.SelectItem;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -60,16 +55,16 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             case Expression.Parameter parameter -> binding.parameter(parameter, scope);
             case Expression.ColumnRef column -> column(column).value();
             case Expression.Star star -> wholeRow(star);
-            case Expression.Operator operator -> operator(operator);
+            case Expression.Operator operator -> new OperatorBinder(this).operator(operator);
             case Expression.And and ->
                     Rex.and(Lists.map(and.operands(), operand -> condition(operand, "AND")));
             case Expression.Or or ->
                     Rex.or(Lists.map(or.operands(), operand -> condition(operand, "OR")));
             case Expression.Not not -> Rex.not(condition(not.operand(), "NOT"));
-            case Expression.Is test -> test(test);
-            case Expression.IsDistinct test -> negate(!test.negated(), notDistinct(test));
-            case Expression.Between between -> negate(between.negated(), between(between));
-            case Expression.InList in -> inList(in);
+            case Expression.Is test -> new OperatorBinder(this).test(test);
+            case Expression.IsDistinct test -> new OperatorBinder(this).distinct(test);
+            case Expression.Between between -> new OperatorBinder(this).between(between);
+            case Expression.InList in -> new OperatorBinder(this).inList(in);
             case Expression.QuantifiedArray quantified ->
                     new SubqueryBinder(this).quantified(quantified);
             case Expression.QuantifiedQuery quantified ->
@@ -77,8 +72,8 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
             case Expression.Exists exists -> new SubqueryBinder(this).exists(exists);
             case Expression.ScalarQuery scalar -> new SubqueryBinder(this).scalar(scalar).value();
             case Expression.ArrayQuery array -> new SubqueryBinder(this).array(array);
-            case Expression.Case choice -> caseOf(choice);
-            case Expression.Choice choice -> choice(choice);
+            case Expression.Case choice -> new ConditionalBinder(this).caseOf(choice);
+            case Expression.Choice choice -> new ConditionalBinder(this).choice(choice);
             case Expression.Cast cast -> cast(cast);
             case Expression.Collate collate ->
                     binding.collations.collate(collate, bind(collate.operand()));
@@ -390,198 +385,6 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                     .at(star.position());
         }
         return Lists.map(columns, field -> use(field, star.position()));
-    }
-
-    private RexNode operator(Expression.Operator operator) {
-        Expression left = operator.left();
-        boolean mayBeBuiltIn = !operator.name().contains(".");
-        if (mayBeBuiltIn
-                && left instanceof Expression.RowConstructor
-                && operator.right() instanceof Expression.ScalarQuery query) {
-            return new SubqueryBinder(this).compareRow(left, operator.name(), query);
-        }
-        if (mayBeBuiltIn
-                && left instanceof Expression.RowConstructor
-                && operator.right() instanceof Expression.RowConstructor) {
-            return comparisons()
-                    .rows(
-                            operator.name(),
-                            fields(left),
-                            fields(operator.right()),
-                            operator.position());
-        }
-
-        List<RexNode> operands =
-                bindAll(left == null ? List.of(operator.right()) : List.of(left, operator.right()));
-        RexNode own = binding.userOperators.written(operator, operands);
-        return own != null
-                ? own
-                : new ExtensionOperators(binding)
-                        .resolve(operator.name(), operands, operator.position());
-    }
-
-    private static RexNode negate(boolean negated, RexNode condition) {
-        return negated ? Rex.not(condition) : condition;
-    }
-
-    private RexNode test(Expression.Is test) {
-        if (test.test() == Expression.Is.Test.NULL) {
-            RexNode operand = bind(test.operand());
-            RexNode value =
-                    CompositeType.fieldsOf(Rex.type(operand)) == null
-                                    || RowValues.isConstructor(operand)
-                            ? operand
-                            : Rex.once(operand);
-            List<RexNode> parts =
-                    CompositeType.fieldsOf(Rex.type(value)) == null
-                            ? List.of(value)
-                            : Field.values(
-                                    new ContainerBinder(this).fields(value, test.position()));
-            return Rex.and(
-                    Lists.map(
-                            parts,
-                            part -> test.negated() ? Rex.isNotNull(part) : Rex.isNull(part)));
-        }
-        RexNode operand =
-                condition(test.operand(), "IS " + (test.negated() ? "NOT " : "") + test.test());
-        RexNode holds =
-                switch (test.test()) {
-                    case TRUE -> Rex.isTrue(operand);
-                    case FALSE -> Rex.isTrue(Rex.not(operand));
-                    case NULL, UNKNOWN -> Rex.isNull(operand);
-                };
-        return negate(test.negated(), holds);
-    }
-
-    private RexNode notDistinct(Expression.IsDistinct test) {
-        boolean rows =
-                test.left() instanceof Expression.RowConstructor
-                        && test.right() instanceof Expression.RowConstructor;
-        List<RexNode> left = rows ? fields(test.left()) : List.of(bind(test.left()));
-        List<RexNode> right = rows ? fields(test.right()) : List.of(bind(test.right()));
-        Comparisons.checkWidths(left, right, test.position());
-        return Rex.and(
-                Lists.generate(
-                        left.size(),
-                        i ->
-                                comparisons()
-                                        .notDistinct(left.get(i), right.get(i), test.position())));
-    }
-
-    private RexNode between(Expression.Between between) {
-        List<RexNode> value = fields(between.operand());
-        List<RexNode> low = fields(between.low());
-        List<RexNode> high = fields(between.high());
-        if (between.negated()
-                && Lists.any(
-                        List.of("<", ">", "<=", ">="),
-                        name ->
-                                Lists.any(
-                                        List.of(low, high),
-                                        bound ->
-                                                binding.userOperators.takes(
-                                                        name,
-                                                        value.getFirst(),
-                                                        bound.getFirst(),
-                                                        between.position())))) {
-            throw SqlError.unsupported("a user's operator in NOT BETWEEN").at(between.position());
-        }
-        BiFunction<List<RexNode>, List<RexNode>, RexNode> within =
-                (from, to) ->
-                        Rex.and(
-                                comparisons().rows(">=", value, from, between.position()),
-                                comparisons().rows("<=", value, to, between.position()));
-        return between.symmetric()
-                ? Rex.or(within.apply(low, high), within.apply(high, low))
-                : within.apply(low, high);
-    }
-
-    private RexNode inList(Expression.InList in) {
-        if (in.operand() instanceof Expression.RowConstructor) {
-            return negate(
-                    in.negated(),
-                    new RowListBinder(this, fields(in.operand()), in.position())
-                            .in(Lists.map(in.values(), this::fields)));
-        }
-        List<Expression> items = binding.lifted == null ? in.values() : binding.lifted.itemsOf(in);
-        RexNode value = bind(in.operand());
-        return in.negated()
-                ? comparisons().notIn(value, bindAll(items), in.position())
-                : comparisons().in(value, bindAll(items), in.position());
-    }
-
-    private RexNode caseOf(Expression.Case choice) {
-        RexNode operand =
-                choice.operand() == null
-                        ? null
-                        : Rex.once(coercions().known(bind(choice.operand())));
-        List<RexNode> conditions = new ArrayList<>();
-        List<RexNode> results = new ArrayList<>();
-        for (Expression.Case.When branch : choice.branches()) {
-            Expression test = branch.condition();
-            if (operand == null) {
-                conditions.add(condition(test, "CASE/WHEN"));
-            } else {
-                conditions.add(
-                        comparisons()
-                                .compare(Comparison.EQUAL, operand, bind(test), test.position()));
-            }
-            results.add(bind(branch.result()));
-        }
-        // PostgreSQL gives ELSE the first say in the type.
-        results.addFirst(
-                choice.otherwise() == null
-                        ? Rex.nullOf(SqlType.UNKNOWN)
-                        : bind(choice.otherwise()));
-        List<RexNode> unified = coercions().unify(results, "CASE");
-        List<RexNode> operands = new ArrayList<>();
-        for (int i = 0; i < conditions.size(); i++) {
-            operands.addAll(List.of(conditions.get(i), unified.get(i + 1)));
-        }
-        return withoutSets(
-                "CASE",
-                Rex.caseOf(
-                        Lists.append(operands, unified.getFirst()), Rex.type(unified.getFirst())));
-    }
-
-    private RexNode withoutSets(String construct, RexNode node) {
-        for (RexNode call : RexTrees.find(List.of(node), RexTrees::returnsSet)) {
-            Clause.plain(construct).require(Clause.Feature.SETS, binding.positionOf(call));
-        }
-        return node;
-    }
-
-    private RexNode choice(Expression.Choice choice) {
-        List<RexNode> arguments = bindAll(choice.arguments());
-        if (choice.kind() == Expression.Choice.Kind.NULLIF) {
-            if (arguments.size() != 2) {
-                throw SqlError.of(SqlState.SYNTAX_ERROR, "NULLIF takes two arguments")
-                        .at(choice.position());
-            }
-            List<RexNode> pair =
-                    comparisons()
-                            .align(
-                                    Comparison.EQUAL,
-                                    arguments.get(0),
-                                    arguments.get(1),
-                                    choice.position());
-            RexNode value =
-                    Rex.once(Rex.relabel(pair.getFirst(), Rex.type(pair.getFirst()).base()));
-            return Rex.ifElse(Rex.equal(value, pair.get(1)), Rex.nullOf(Rex.type(value)), value);
-        }
-        List<RexNode> unified = coercions().unify(arguments, choice.kind().name());
-        SqlType type = Rex.type(unified.getFirst());
-        if (choice.kind() == Expression.Choice.Kind.COALESCE) {
-            return withoutSets("COALESCE", Rex.coalesce(unified, type));
-        }
-        FunctionDefinition extreme =
-                Functions.bySignature(ColumnNames.of(choice) + "(anyelement...)");
-        String collation = binding.collations.linguistic(arguments);
-        if (collation == null) {
-            return Rex.invoke(extreme, Lists.map(unified, coercions()::sortKey), type);
-        }
-        List<RexNode> keys = Lists.map(unified, value -> binding.collations.key(value, collation));
-        return binding.collations.fromKey(Rex.invoke(extreme, keys, SqlType.BYTEA), type);
     }
 
     private RexNode cast(Expression.Cast cast) {
