@@ -83,6 +83,7 @@ public final class Coordinator implements AutoCloseable {
         transactions.awaitLease();
         new StartupMigration(cluster, transactions).run();
         server.serve(sessions);
+        sessions.startRetention();
     }
 
     /// Checks that statements can run: the catalog and every replica group have a leader.

@@ -193,6 +193,18 @@ public final class PartitionDirectory {
         };
     }
 
+    /// The widest range within `from` and `to` that has a key which no partition takes, and overlaps none.
+    public Partitioning.Bound.Range gapAround(
+            List<Partitioning.Edge> key, List<Partitioning.Edge> from, List<Partitioning.Edge> to) {
+        Map.Entry<List<Partitioning.Edge>, Span> below = ranges.floorEntry(key);
+        List<Partitioning.Edge> above = ranges.higherKey(key);
+        return new Partitioning.Bound.Range(
+                below != null && compare(below.getValue().to(), from) > 0
+                        ? below.getValue().to()
+                        : from,
+                above != null && compare(above, to) < 0 ? above : to);
+    }
+
     /// Orders the ends of ranges. Columns after an infinite one do not count.
     public int compare(List<Partitioning.Edge> left, List<Partitioning.Edge> right) {
         for (int i = 0; i < left.size(); i++) {

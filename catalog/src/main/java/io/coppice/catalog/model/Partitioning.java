@@ -90,6 +90,14 @@ public record Partitioning(
         return Stream.concat(columnIds.stream().filter(id -> id != 0), read).distinct().toList();
     }
 
+    public Partitioning with(long table, Bound bound) {
+        return withPartitions(Lists.append(partitions, new Partition(table, bound)));
+    }
+
+    public boolean hasDefault() {
+        return Lists.any(partitions, partition -> partition.bound() instanceof Bound.Default);
+    }
+
     public Partitioning without(long table) {
         return withPartitions(
                 partitions.stream().filter(partition -> partition.table() != table).toList());

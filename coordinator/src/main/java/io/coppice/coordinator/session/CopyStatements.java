@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.DomainChecks;
+import io.coppice.catalog.model.PartitionPolicy;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
@@ -11,15 +12,19 @@ import io.coppice.coordinator.copy.CopyReader;
 import io.coppice.coordinator.copy.CopySource;
 import io.coppice.coordinator.copy.CopyTarget;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.dispatch.SessionSources;
 import io.coppice.coordinator.system.describe.ObjectNames;
 import io.coppice.coordinator.system.describe.ValueText;
+import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.builtin.DomainConstraints;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.Planner;
 import io.coppice.planner.bind.PlanningContext;
@@ -36,9 +41,11 @@ import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /// Runs COPY, between the client and a plan. Each method returns the command tag.
 record CopyStatements(Session session) {
@@ -46,11 +53,38 @@ record CopyStatements(Session session) {
 
     String in(Utility.CopyIn copy) {
         CopyOptions options = CopyOptions.of(copy.options(), true);
-        return StatementContext.execute(
-                session, session.cancellation(), context -> copyIn(context, copy, options));
+        try (KeptInput kept = new KeptInput(session.shared().spillFolder)) {
+            return StatementContext.execute(
+                    session,
+                    session.cancellation(),
+                    context -> copyIn(context, copy, options, kept));
+        }
     }
 
-    private String copyIn(StatementContext context, Utility.CopyIn copy, CopyOptions options) {
+    /// The rows of a COPY that may have to start again, which the client sends only once.
+    private static final class KeptInput implements AutoCloseable {
+        final ResultSpool rows;
+
+        /// Null until all have arrived.
+        @Nullable Long skipped;
+
+        KeptInput(SpillFolder folder) {
+            rows = new ResultSpool(folder);
+        }
+
+        boolean add(Batch batch) {
+            rows.append(batch);
+            return true;
+        }
+
+        @Override
+        public void close() {
+            rows.close();
+        }
+    }
+
+    private String copyIn(
+            StatementContext context, Utility.CopyIn copy, CopyOptions options, KeptInput kept) {
         context.requireWritable("COPY FROM");
         Table table = target(copy.table(), context);
         List<Column> columns = columns(table, copy.columns());
@@ -72,17 +106,27 @@ record CopyStatements(Session session) {
                             return data.join().next();
                         });
         CountingSink written = new CountingSink(_ -> true);
-        context.run(
-                planned,
-                Arguments.NONE,
-                false,
-                (_, sink) -> {
-                    context.scope().forbidRestart();
+        Consumer<BatchSink> receive =
+                sink -> {
                     data.complete(session.client().startCopyIn(options.isBinary(), columns.size()));
                     reader.read(sink);
-                },
-                written);
-        long skipped = reader.skippedRows();
+                };
+        SessionSources source;
+        if (kept.skipped != null || PartitionPolicy.makesPartitions(table)) {
+            if (kept.skipped == null) {
+                receiveAll(context, planned, table, () -> receive.accept(kept::add));
+                kept.skipped = reader.skippedRows();
+            }
+            source = (_, sink) -> kept.rows.read(0, kept.rows.size(), sink::accept);
+        } else {
+            source =
+                    (_, sink) -> {
+                        context.scope().forbidRestart();
+                        receive.accept(sink);
+                    };
+        }
+        context.run(planned, Arguments.NONE, false, source, written);
+        long skipped = Objects.requireNonNullElse(kept.skipped, reader.skippedRows());
         if (skipped > 0) {
             context.notice(
                     SqlError.of(
@@ -92,6 +136,19 @@ record CopyStatements(Session session) {
                             skipped == 1 ? "row was" : "rows were"));
         }
         return "COPY " + written.rows();
+    }
+
+    /// The lock outlasts a restart, so the kept rows still fit the table's columns.
+    private static void receiveAll(
+            StatementContext context, PlannedStatement planned, Table table, Runnable receive) {
+        context.authorize(planned);
+        context.scope().lock(table.oid(), TableLock.ROW_EXCLUSIVE, false);
+        try {
+            receive.run();
+        } catch (RuntimeException | Error e) {
+            context.scope().forbidRestart();
+            throw e;
+        }
     }
 
     private static DomainConstraints domainsOf(List<Column> columns, PlanningContext planning) {

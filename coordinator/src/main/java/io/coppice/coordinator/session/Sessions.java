@@ -41,6 +41,8 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /// The sessions of one coordinator, and what they share.
 public final class Sessions implements AutoCloseable {
@@ -78,6 +80,7 @@ public final class Sessions implements AutoCloseable {
     private final Transactions transactions;
     private final Map<Integer, Session> open = new ConcurrentHashMap<>();
     private final SecureRandom secrets = new SecureRandom();
+    private @Nullable Retention retention;
     private int lastId;
     private boolean closed;
 
@@ -105,6 +108,13 @@ public final class Sessions implements AutoCloseable {
         clusterStatistics = new ClusterStatistics(cluster, statistics);
         peers = new ClusterSessions(cluster, this, clients);
         transactions.onSessionLost(this::terminate);
+    }
+
+    /// Call it once the cluster is ready.
+    public synchronized void startRetention() {
+        if (!closed) {
+            retention = new Retention(this);
+        }
     }
 
     private void terminate(long transactionSession, SqlError reason) {
@@ -152,7 +162,22 @@ public final class Sessions implements AutoCloseable {
                     Settings.requireMaySet(key, role.has(Role.Attribute.SUPERUSER));
                     startup.put(key, value);
                 });
-        startup.put(Settings.AUTHORIZATION, user);
+        return start(role, database, startup, client);
+    }
+
+    /// A superuser's session for the server's own work.
+    Session openWithoutClient(long database, Map<String, String> settings, Logger log) {
+        Catalog catalog = cluster.catalog();
+        return start(
+                catalog.role(Role.BOOTSTRAP),
+                (Database) catalog.find(database).orElseThrow(),
+                new LinkedHashMap<>(settings),
+                new NoClient(cluster.address(), log));
+    }
+
+    private Session start(
+            Role role, Database database, Map<String, String> startup, ClientChannel client) {
+        startup.put(Settings.AUTHORIZATION, role.name());
         TransactionSession own = transactions.openSession(database.oid());
         try {
             return register(
@@ -256,6 +281,9 @@ public final class Sessions implements AutoCloseable {
     public void close() {
         synchronized (this) {
             closed = true;
+            if (retention != null) {
+                retention.close();
+            }
         }
         peers.close();
         manager.close();

@@ -152,13 +152,15 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
             Function<StatementContext, T> body,
             Function<Function<StatementScope, T>, T> inTransaction) {
         long portals = session.portals().mark();
+        NeededPartitions partitions = new NeededPartitions(session);
+        Function<StatementScope, T> once =
+                scope -> {
+                    session.portals().startAttempt(portals);
+                    return new StatementContext(session, scope, null)
+                            .apply(body, session.notices());
+                };
         try {
-            return inTransaction.apply(
-                    scope -> {
-                        session.portals().startAttempt(portals);
-                        return new StatementContext(session, scope, null)
-                                .apply(body, session.notices());
-                    });
+            return inTransaction.apply(scope -> partitions.attempt(scope, once));
         } catch (SqlError error) {
             throw RolePrivileges.isViolation(error)
                     ? session.outsideStatement().rights().withoutSecrets(error)
@@ -257,7 +259,10 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                         new StatementContext(session, inner, as, depth + 1, reported)
                                 .apply(work, notices);
         try {
-            var _ = ownStep ? scope().nest(frame) : frame.apply(scope());
+            var _ =
+                    ownStep
+                            ? new NeededPartitions(session).nest(scope(), frame)
+                            : frame.apply(scope());
         } catch (SqlError error) {
             // A function's handler can read the detail.
             throw RolePrivileges.isViolation(error)

@@ -312,6 +312,10 @@ final class StatementExecutor {
                         session.cancellation(),
                         context -> context.ddl().vacuum(statement).tables());
         for (long table : tables) {
+            if (statement.vacuum() && Retention.isDue(session, table)) {
+                Retention.drop(session, table, statement.skipLocked());
+                session.block().enter(statement, session.statementTime());
+            }
             inStatement(tag, ddl -> ddl.vacuum(statement).run(table));
             if (!inBlock) {
                 session.block().commitImplicit();

@@ -26,6 +26,7 @@ import org.slf4j.LoggerFactory;
 /// Writes the server's messages. They gather until a flush, which waits while the client is not
 /// reading: that holds back the query that makes the rows. One thread uses it at a time.
 final class MessageOutput {
+    private static final char NOT_SENT = 0;
     private static final Logger LOG = LoggerFactory.getLogger(MessageOutput.class);
     private static final int FLUSH_BYTES = 64 << 10;
 
@@ -84,8 +85,7 @@ final class MessageOutput {
                         string(out.writeByte('C'), report.state().code());
                     }
                     string(out.writeByte('M'), report.message());
-                    report.fields()
-                            .forEach((field, text) -> string(out.writeByte(code(field)), text));
+                    report.fields().forEach((field, text) -> writeField(out, field, text));
                     out.writeByte(0);
                 });
     }
@@ -199,8 +199,16 @@ final class MessageOutput {
         return out.writeByte(0);
     }
 
+    private static void writeField(ByteBuf out, SqlError.Field field, String text) {
+        char code = code(field);
+        if (code != NOT_SENT) {
+            string(out.writeByte(code), text);
+        }
+    }
+
     private static char code(SqlError.Field field) {
         return switch (field) {
+            case MISSING_KEYS -> NOT_SENT;
             case DETAIL -> 'D';
             case HINT -> 'H';
             case POSITION -> 'P';

@@ -145,7 +145,12 @@ public final class LeafTables {
         return choosers.computeIfAbsent(
                 partitioned,
                 _ -> {
-                    Table table = access.definition(partitioned).table();
+                    // The root may gain partitions meanwhile, which this statement would not
+                    // settle.
+                    Table table =
+                            partitioned == root().oid()
+                                    ? root()
+                                    : access.definition(partitioned).table();
                     return new PartitionRouter(
                             table,
                             positionsInRoot(table, requireNonNull(table.partitioning()).inputIds()),

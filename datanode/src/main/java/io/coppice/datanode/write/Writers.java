@@ -34,23 +34,30 @@ public final class Writers {
                         access.definition(
                                 action.table(), !(action instanceof WriteAction.LockRows)));
         Consumer<Batch> affected = reporting(action, output);
-        return switch (action) {
-            case WriteAction.Insert insert when insert.onConflict() != null -> {
-                UpsertStore.Clause clause =
-                        UpsertStore.Clause.of(insert.table().id(), insert.onConflict());
-                UpsertStore store = new ShardUpserts(access, leaves, shardIndex, clause);
-                yield new Upsert(leaves, store, insert, compiler, affected);
-            }
-            case WriteAction.Insert insert ->
-                    new Inserter(access, leaves, shardIndex, insert, affected);
-            case WriteAction.Update update ->
-                    RowUpdater.updating(access, leaves, shardIndex, update, affected);
-            case WriteAction.Delete delete ->
-                    RowUpdater.deleting(access, leaves, shardIndex, delete, affected);
-            case WriteAction.LockRows lock ->
-                    RowUpdater.locking(
-                            access, leaves, shardIndex, lock, limitOf(lock, compiler), affected);
-        };
+        ShardWriter writer =
+                switch (action) {
+                    case WriteAction.Insert insert when insert.onConflict() != null -> {
+                        UpsertStore.Clause clause =
+                                UpsertStore.Clause.of(insert.table().id(), insert.onConflict());
+                        UpsertStore store = new ShardUpserts(access, leaves, shardIndex, clause);
+                        yield new Upsert(leaves, store, insert, compiler, affected);
+                    }
+                    case WriteAction.Insert insert ->
+                            new Inserter(access, leaves, shardIndex, insert, affected);
+                    case WriteAction.Update update ->
+                            RowUpdater.updating(access, leaves, shardIndex, update, affected);
+                    case WriteAction.Delete delete ->
+                            RowUpdater.deleting(access, leaves, shardIndex, delete, affected);
+                    case WriteAction.LockRows lock ->
+                            RowUpdater.locking(
+                                    access,
+                                    leaves,
+                                    shardIndex,
+                                    lock,
+                                    limitOf(lock, compiler),
+                                    affected);
+                };
+        return PartitionGuard.around(writer, leaves.root(), action);
     }
 
     /// Starts an insert whose ON CONFLICT acts on the rows of `store`.
@@ -60,7 +67,8 @@ public final class Writers {
             WriteAction.Insert insert,
             Storage.Compiler compiler,
             BatchSink output) {
-        return new Upsert(leaves, store, insert, compiler, reporting(insert, output));
+        ShardWriter writer = new Upsert(leaves, store, insert, compiler, reporting(insert, output));
+        return PartitionGuard.around(writer, leaves.root(), insert);
     }
 
     private static Consumer<Batch> reporting(WriteAction action, BatchSink output) {

@@ -32,7 +32,9 @@ public final class SqlError extends RuntimeException {
         CONSTRAINT,
         ROUTINE,
         /// The SQLSTATE that RAISE has chosen, which the client gets in place of the state's.
-        CODE
+        CODE,
+        /// For [SqlState#MISSING_PARTITION]. No client gets it.
+        MISSING_KEYS
     }
 
     /// An error as plain data, to send between nodes.

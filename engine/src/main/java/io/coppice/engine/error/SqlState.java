@@ -65,6 +65,8 @@ public enum SqlState {
     UNIQUE_VIOLATION("23505"),
     EXCLUSION_VIOLATION("23P01"),
     CHECK_VIOLATION("23514"),
+    /// Rows need partitions that their table makes by itself. The statement may be run again.
+    MISSING_PARTITION("23514"),
     INVALID_CURSOR_STATE("24000"),
     ACTIVE_SQL_TRANSACTION("25001"),
     READ_ONLY_SQL_TRANSACTION("25006"),
@@ -175,6 +177,6 @@ public enum SqlState {
     }
 
     public boolean restartsStatement() {
-        return this == RESTART_STATEMENT || this == RECHECK_ROWS;
+        return this == RESTART_STATEMENT || this == RECHECK_ROWS || this == MISSING_PARTITION;
     }
 }

@@ -49,6 +49,10 @@ public record TableOptions(DdlContext context) {
     }
 
     private void change(long oid, Option option, @Nullable String value, boolean only) {
+        if (TimeOptions.has(option.name())) {
+            new TimeOptions(context).change(oid, option.name(), value);
+            return;
+        }
         boolean sorts = option.name().equals(SORT_BY);
         if (!sorts && !HEAP_HINT.matcher(option.name()).matches()) {
             throw unrecognized(option);

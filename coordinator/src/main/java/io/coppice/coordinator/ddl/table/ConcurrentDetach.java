@@ -5,7 +5,6 @@ import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.txn.TableLock;
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.AlterAction;
@@ -27,9 +26,7 @@ record ConcurrentDetach(DdlContext context, long parentOid) {
 
     private void begin(Table table) {
         Partitioning partitioning = lockParentOf(table);
-        if (Lists.any(
-                partitioning.partitions(),
-                other -> other.bound() instanceof Partitioning.Bound.Default)) {
+        if (partitioning.hasDefault()) {
             throw SqlError.of(
                     SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
                     "cannot detach partitions concurrently when a default partition exists");
@@ -43,7 +40,8 @@ record ConcurrentDetach(DdlContext context, long parentOid) {
                     .hint(
                             "Use ALTER TABLE ... DETACH PARTITION ... FINALIZE to complete the pending detach operation.");
         }
-        repartition(partitioning.withDetaching(table.oid()));
+        new PartitionCommands(context)
+                .repartition(parentOid, partitioning.withDetaching(table.oid()));
     }
 
     private void finish(Table table) {
@@ -55,17 +53,12 @@ record ConcurrentDetach(DdlContext context, long parentOid) {
                             table.name())
                     .detail("There's no pending concurrent detach.");
         }
-        repartition(partitioning.without(table.oid()));
+        new PartitionCommands(context).repartition(parentOid, partitioning.without(table.oid()));
         new PartitionCommands(context).release(table);
     }
 
     private Partitioning lockParentOf(Table table) {
         context.scope().lockOnly(parentOid, TableLock.SHARE_UPDATE_EXCLUSIVE, false);
         return new PartitionCommands(context).requireDetachable(parentOid, table);
-    }
-
-    /// A partitioned table has no rows of its own, so it can change under its writers.
-    private void repartition(Partitioning next) {
-        context.editor().put(context.table(parentOid).edited(draft -> draft.partitioning = next));
     }
 }

@@ -61,7 +61,7 @@ public record CreateTableCommand(DdlContext context) {
     }
 
     /// Any earlier, it would hide a type of its name that a column is declared with.
-    private void defineRowType(long oid) {
+    void defineRowType(long oid) {
         context.edit(
                 oid,
                 draft ->
@@ -144,14 +144,7 @@ public record CreateTableCommand(DdlContext context) {
             return Optional.empty();
         }
         CatalogEditor editor = context.editor();
-        long oid = editor.newOid();
-        editor.put(
-                Table.empty(
-                        oid,
-                        schema.oid(),
-                        head.name().name(),
-                        Topology.HOME_GROUP,
-                        editor.newShardIds(1).getFirst()));
+        long oid = putEmpty(schema.oid(), head.name().name());
         new OwnerCommands(context).adopt(context.table(oid));
         if (head.onCommit() == Ddl.OnCommit.DELETE_ROWS) {
             editor.emptyAtEachCommit(oid);
@@ -163,6 +156,14 @@ public record CreateTableCommand(DdlContext context) {
                                     .dropQuietly(scope.catalog().find(oid).stream().toList()));
         }
         return Optional.of(oid);
+    }
+
+    long putEmpty(long schema, String name) {
+        CatalogEditor editor = context.editor();
+        long oid = editor.newOid();
+        long shard = editor.newShardIds(1).getFirst();
+        editor.put(Table.empty(oid, schema, name, Topology.HOME_GROUP, shard));
+        return oid;
     }
 
     private void dropReplaced(Relation old) {

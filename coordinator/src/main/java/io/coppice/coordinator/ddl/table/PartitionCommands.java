@@ -13,6 +13,7 @@ import io.coppice.coordinator.ddl.storage.InternalQueries;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.ShardPlacement;
 import io.coppice.coordinator.ddl.storage.TableOptions;
+import io.coppice.coordinator.ddl.storage.TimeOptions;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -31,7 +32,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /// Partitioned tables. A partition lies as its parent does, and has copies of its indexes and constraints.
 record PartitionCommands(DdlContext context) {
@@ -43,8 +43,11 @@ record PartitionCommands(DdlContext context) {
 
     /// Starts a new table as a partition: with its parent's columns, lying as its parent does.
     void takeColumnsOf(QualifiedName parentName, long oid) {
-        Table parent =
-                new ObjectLookup(context).lockedTable(parentName, TableLock.ACCESS_EXCLUSIVE);
+        takeColumnsOf(
+                new ObjectLookup(context).lockedTable(parentName, TableLock.ACCESS_EXCLUSIVE), oid);
+    }
+
+    void takeColumnsOf(Table parent, long oid) {
         context.edit(
                 oid,
                 draft -> {
@@ -129,12 +132,20 @@ record PartitionCommands(DdlContext context) {
                 new ShardPlacement(context).place(oid, parent.distribution(), column);
             }
         }
-        List<Partitioning.Partition> all =
-                Stream.concat(
-                                partitioning.partitions().stream(),
-                                Stream.of(new Partitioning.Partition(oid, bound)))
-                        .toList();
-        context.edit(parentOid, draft -> draft.partitioning = partitioning.withPartitions(all));
+        context.edit(parentOid, draft -> draft.partitioning = partitioning.with(oid, bound));
+        adopt(parent, oid, rows);
+        TimeOptions.requireSound(context.table(parentOid));
+        TimeOptions.requireSound(context.table(oid));
+    }
+
+    /// A partitioned table has no rows of its own, so it can change under its writers.
+    void repartition(long parent, Partitioning next) {
+        context.editor().put(context.table(parent).edited(draft -> draft.partitioning = next));
+    }
+
+    /// Makes a partition of a table that its parent has come to list.
+    void adopt(Table parent, long oid, ExistingRows rows) {
+        long parentOid = parent.oid();
         if (rows == ExistingRows.CHECKED) {
             new NewNames(context).keepNotNullNames(oid);
         }
@@ -145,7 +156,8 @@ record PartitionCommands(DdlContext context) {
                     column.name(),
                     own -> own.withDefault(column.defaultValue(), column.identity()));
         }
-        for (Partitioning.Partition partition : all) {
+        for (Partitioning.Partition partition :
+                partitioningOf(context.table(parentOid)).partitions()) {
             if (partition.table() == oid
                     ? rows == ExistingRows.CHECKED
                     : partition.bound() instanceof Partitioning.Bound.Default) {

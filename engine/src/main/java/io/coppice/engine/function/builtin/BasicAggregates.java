@@ -107,6 +107,11 @@ public final class BasicAggregates {
         return new DistinctSketch();
     }
 
+    @SqlAggregate(value = "approx_percentile(float8, float8) float8", state = "bytea")
+    public static Accumulator approximatePercentile() {
+        return new PercentileSketch();
+    }
+
     private static SqlArray layer(@Nullable Object value) {
         if (!(value instanceof SqlArray array)) {
             throw SqlError.of(SqlState.NULL_VALUE_NOT_ALLOWED, "cannot accumulate null arrays");

@@ -26,6 +26,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 TimeArithmetic.class,
                 TimeParts.class,
                 TimeFunctions.class,
+                BucketFunctions.class,
                 LikeOperators.class,
                 StringFunctions.class,
                 Series.class,

@@ -1,0 +1,225 @@
+package io.coppice.regress.transactions;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.PGConnection;
+
+/// Partitions that rows make, and that a retention drops.
+class TimePartitionsTest extends TwoClients {
+    private static final String PARTITIONS =
+            "SELECT relid::text FROM pg_partition_tree('entry') WHERE isleaf ORDER BY 1";
+    private static final String PARTITION_COUNT =
+            "SELECT count(*) FROM pg_partition_tree('entry') WHERE isleaf";
+    private static final String BOUNDS =
+            "SELECT pg_get_expr(relpartbound, oid) FROM pg_class WHERE relispartition AND relkind = 'r' ORDER BY 1";
+    private static final String COUNT = "SELECT count(*) FROM entry";
+
+    @Override
+    boolean acrossGroups() {
+        return true;
+    }
+
+    private void create(String columns, String options) {
+        one.run(
+                "SET TIME ZONE 'UTC'",
+                "CREATE TABLE entry ("
+                        + columns
+                        + ") PARTITION BY RANGE (at) WITH ("
+                        + options
+                        + ")");
+        spread("entry", "id");
+    }
+
+    private void createDaily() {
+        create("id int, at timestamp", "partition_interval = '1 day'");
+    }
+
+    private static String days(int count) {
+        return "INSERT INTO entry SELECT n, date '2024-01-01' + n FROM generate_series(0, %d) n"
+                .formatted(count - 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "timestamptz, 1 day, 2024-03-01 23:30-02, entry_p20240302, 2024-03-02 00:00:00+00, 2024-03-03 00:00:00+00",
+        "timestamp, 6 hours, 1969-12-31 17:59:59, entry_p19691231_1200, 1969-12-31 12:00:00, 1969-12-31 18:00:00",
+        "date, 1 week, 2024-03-03, entry_p20240226, 2024-02-26, 2024-03-04",
+        "date, 3 months, 2024-12-31, entry_p20241001, 2024-10-01, 2025-01-01"
+    })
+    void aRowMakesTheIntervalAroundItWhateverTheSessionsZone(
+            String type, String interval, String at, String name, String from, String to) {
+        create("id int, at " + type, "partition_interval = '" + interval + "'");
+        two.run("SET TIME ZONE 'Asia/Kolkata'", "INSERT INTO entry VALUES (1, '" + at + "')");
+
+        assertThat(one.run("SELECT tableoid::regclass FROM entry")).isEqualTo(name);
+        assertThat(one.run(BOUNDS))
+                .isEqualTo("FOR VALUES FROM ('%s') TO ('%s')".formatted(from, to));
+    }
+
+    @Test
+    void newPartitionsFitAroundOneMadeByHand() {
+        create("id int, at date", "partition_interval = '1 month'");
+        one.run(
+                "CREATE TABLE entry_own PARTITION OF entry FOR VALUES FROM ('2024-01-10') TO ('2024-01-20')",
+                days(31));
+
+        assertThat(one.run("SELECT count(*) FROM entry GROUP BY tableoid ORDER BY min(at)"))
+                .isEqualTo("9 / 10 / 12");
+    }
+
+    @Test
+    void everyKindOfWriteMakesThem() throws SQLException, IOException {
+        create("id int PRIMARY KEY, at date", "partition_interval = '1 day'");
+        one.connection
+                .unwrap(PGConnection.class)
+                .getCopyAPI()
+                .copyIn(
+                        "COPY entry FROM STDIN",
+                        new StringReader("1\t2024-01-01\n2\t2024-01-02\n"));
+        one.run(
+                "UPDATE entry SET at = at + 2",
+                "INSERT INTO entry VALUES (3, '2024-01-05') ON CONFLICT DO NOTHING",
+                "MERGE INTO entry USING (VALUES (3), (4)) v (id) ON entry.id = v.id"
+                        + " WHEN MATCHED THEN UPDATE SET at = '2024-01-06'"
+                        + " WHEN NOT MATCHED THEN INSERT VALUES (v.id, '2024-01-07')");
+
+        assertThat(one.run("SELECT id, tableoid::regclass FROM entry ORDER BY id"))
+                .isEqualTo(
+                        "1|entry_p20240103 / 2|entry_p20240104 / 3|entry_p20240106 / 4|entry_p20240107");
+        assertThat(one.attempt("INSERT INTO entry VALUES (4, '2024-01-08')"))
+                .isEqualTo("ERROR 23505");
+        assertThat(one.run(PARTITION_COUNT)).isEqualTo("7");
+    }
+
+    @Test
+    void aNewPartitionHasItsParentsRules() {
+        create(
+                "id int REFERENCES account, at date CHECK (at < '2025-01-01'), UNIQUE (id, at)",
+                "partition_interval = '1 day'");
+
+        assertThat(one.attempt("INSERT INTO entry VALUES (3, '2024-01-01')"))
+                .isEqualTo("ERROR 23503");
+        assertThat(one.attempt("INSERT INTO entry VALUES (1, '2025-01-01')"))
+                .isEqualTo("ERROR 23514");
+        assertThat(one.attempt("INSERT INTO entry VALUES (1, '2024-01-01'), (1, '2024-01-01')"))
+                .isEqualTo("ERROR 23505");
+        assertThat(one.run(PARTITIONS)).isEmpty();
+        one.run("INSERT INTO entry VALUES (1, '2024-01-01')");
+        assertThat(one.attempt("DELETE FROM account")).isEqualTo("ERROR 23503");
+    }
+
+    @Test
+    void aFunctionsStatementStartsAgainByItself() {
+        createDaily();
+        one.run(
+                "CREATE TEMP SEQUENCE calls",
+                """
+                CREATE FUNCTION pg_temp.fill() RETURNS bigint LANGUAGE plpgsql AS $$
+                DECLARE call bigint := nextval('calls');
+                BEGIN
+                    FOR n IN 1..5 LOOP
+                        INSERT INTO entry VALUES (n, date '2024-01-01' + n);
+                    END LOOP;
+                    RETURN call;
+                EXCEPTION WHEN check_violation THEN RETURN 0;
+                END $$
+                """);
+
+        assertThat(one.run("SELECT pg_temp.fill()")).isEqualTo("1");
+        assertThat(one.run(COUNT)).isEqualTo("5");
+    }
+
+    @Test
+    void writersOfOtherPartitionsGoOnAndThoseOfTheNewOneWait() {
+        createDaily();
+        one.run(days(1), "BEGIN", "INSERT INTO entry VALUES (1, '2024-01-01')");
+        two.run(
+                "BEGIN ISOLATION LEVEL REPEATABLE READ",
+                "INSERT INTO entry VALUES (2, '2024-01-01')");
+        one.run("INSERT INTO entry VALUES (3, '2024-01-02')");
+        two.run("INSERT INTO entry VALUES (4, '2024-01-01')");
+        CompletableFuture<String> second =
+                two.blockOn("INSERT INTO entry VALUES (5, '2024-01-02')");
+        one.run("COMMIT");
+
+        assertThat(second.join()).isEqualTo("1");
+        assertThat(two.run(COUNT)).isEqualTo("4");
+        two.run("COMMIT");
+        assertThat(one.run(COUNT)).isEqualTo("6");
+        assertThat(one.run(PARTITIONS)).isEqualTo("entry_p20240101 / entry_p20240102");
+    }
+
+    @Test
+    void aWriterNeedsNoRightToCreateAndGainsNone() {
+        createDaily();
+        one.run("CREATE ROLE sensor", "GRANT INSERT ON entry TO sensor");
+        two.run("SET ROLE sensor", days(1));
+
+        assertThat(two.attempt("TABLE entry_p20240101")).isEqualTo("ERROR 42501");
+        assertThat(one.run("SELECT tableowner FROM pg_tables WHERE tablename = 'entry_p20240101'"))
+                .isEqualTo("coppice");
+    }
+
+    @Test
+    void strayDatesMakeABoundedNumber() {
+        createDaily();
+        one.run("INSERT INTO entry VALUES (1, '2024-01-01'), (2, '9024-01-01')");
+
+        assertThat(one.attempt(days(100_000))).isEqualTo("ERROR 54000");
+        assertThat(one.attempt("INSERT INTO entry VALUES (1, 'infinity')"))
+                .isEqualTo("ERROR 23514");
+        assertThat(one.attempt("INSERT INTO entry VALUES (1, NULL)")).isEqualTo("ERROR 23514");
+        assertThat(one.run(PARTITION_COUNT)).isEqualTo("2");
+    }
+
+    @Test
+    void retentionDropsOnlyWhatLiesWhollyPastItAndNothingNeeds() {
+        create("id int, at timestamptz", "retention = '10 days'");
+        one.run(
+                """
+                DO $$ BEGIN
+                    FOR n IN 1..4 LOOP
+                        EXECUTE format('CREATE TABLE entry_%s PARTITION OF entry FOR VALUES FROM (%L) TO (%L)',
+                            n, now() - n * interval '4 days' - interval '4 days', now() - n * interval '4 days');
+                    END LOOP;
+                END $$
+                """,
+                "CREATE TABLE entry_rest PARTITION OF entry DEFAULT",
+                "CREATE VIEW oldest AS TABLE entry_4",
+                "INSERT INTO entry SELECT n, now() - n * interval '4 days' - interval '3 days' FROM generate_series(1, 5) n",
+                "VACUUM entry");
+
+        assertThat(one.run("SELECT id FROM entry ORDER BY id")).isEqualTo("1 / 2 / 4 / 5");
+        one.run("DROP VIEW oldest", "ALTER TABLE entry RESET (retention)", "VACUUM entry");
+        assertThat(one.run(COUNT)).isEqualTo("4");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "ALTER TABLE entry SET (retention = 30)|22023",
+                "ALTER TABLE entry SET (retention = '-1 day')|22023",
+                "ALTER TABLE entry SET (retention = '1 month -40 days')|22023",
+                "ALTER TABLE entry SET (retention = 'soon')|22007",
+                "ALTER TABLE entry SET (partition_interval = '1 second')|22023",
+                "ALTER TABLE entry SET (partition_interval = '1 month 1 day')|22023",
+                "ALTER TABLE account SET (retention = '1 day')|22023",
+                "CREATE TABLE bad (n int) PARTITION BY RANGE (n) WITH (partition_interval = '1 day')|22023",
+                "CREATE TABLE bad (d date) PARTITION BY RANGE (d) WITH (partition_interval = '1 hour')|22023",
+                "CREATE TABLE bad PARTITION OF entry DEFAULT|42P17"
+            })
+    void refusesWhatCannotWork(String statement, String state) {
+        createDaily();
+
+        assertThat(one.attempt(statement)).isEqualTo("ERROR " + state);
+    }
+}
