@@ -33,14 +33,15 @@ record Answer(List<List<Object>> rows) {
     /// The first way in which another answer differs.
     ///
     /// @param orderColumn the one column that the rows are ordered by, if rows may tie on it
-    Optional<String> difference(Answer other, OptionalInt orderColumn) {
+    /// @param rounds whether the query rounds quotients. A peer that divides in floats may round an exact half down
+    Optional<String> difference(Answer other, OptionalInt orderColumn, boolean rounds) {
         if (rows.size() != other.rows.size()) {
             return Optional.of(rows.size() + " rows against " + other.rows.size());
         }
         List<List<Object>> mine = withTiesSorted(orderColumn);
         List<List<Object>> theirs = other.withTiesSorted(orderColumn);
         return IntStream.range(0, mine.size())
-                .filter(i -> !same(mine.get(i), theirs.get(i)))
+                .filter(i -> !same(mine.get(i), theirs.get(i), rounds))
                 .mapToObj(
                         i -> "row " + (i + 1) + " is " + mine.get(i) + " against " + theirs.get(i))
                 .findFirst();
@@ -67,10 +68,21 @@ record Answer(List<List<Object>> rows) {
         return sorted;
     }
 
-    private static boolean same(List<Object> left, List<Object> right) {
+    private static boolean same(List<Object> left, List<Object> right, boolean rounds) {
         return left.size() == right.size()
                 && IntStream.range(0, left.size())
-                        .allMatch(i -> sameValue(left.get(i), right.get(i)));
+                        .allMatch(
+                                i ->
+                                        sameValue(left.get(i), right.get(i))
+                                                || (rounds
+                                                        && isRoundedDown(
+                                                                left.get(i), right.get(i))));
+    }
+
+    private static boolean isRoundedDown(Object exact, Object peer) {
+        return exact instanceof BigDecimal number
+                && peer instanceof Double
+                && sameValue(number.subtract(number.ulp()), peer);
     }
 
     private static boolean sameValue(Object left, Object right) {

@@ -26,7 +26,10 @@ record BenchDatabase(Kind kind, Connection connection) implements AutoCloseable 
     }
 
     static BenchDatabase connect(Kind kind, String url) throws SQLException {
-        return new BenchDatabase(kind, DriverManager.getConnection(url));
+        BenchDatabase database = new BenchDatabase(kind, DriverManager.getConnection(url));
+        database.executeIf(
+                Kind.DUCKDB, "SET default_null_order = 'nulls_last_on_asc_first_on_desc'");
+        return database;
     }
 
     void execute(String sql) throws SQLException {

@@ -63,6 +63,14 @@ final class TermFilter extends RowFilter {
                 return count;
             }
         }
+        if (term.condition() instanceof Expr.Not(Expr.IsNull(Expr.Column _))) {
+            int count =
+                    readers.getFirst()
+                            .selectPresent(chunk.segment(), chunk.index(), candidates, out);
+            if (count != ColumnReader.NOT_PACKED) {
+                return count;
+            }
+        }
         Vector[] columns = new Vector[readers.size()];
         for (int i = 0; i < columns.length; i++) {
             JsonField field = JsonField.ofText(inputs.get(i));

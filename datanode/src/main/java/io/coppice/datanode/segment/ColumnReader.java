@@ -110,6 +110,23 @@ public final class ColumnReader {
         }
     }
 
+    /// Chooses the rows that are not null, without decoding their values. The rest is as in [#selectRange].
+    public int selectPresent(Segment segment, int chunk, Selection selection, int[] out) {
+        SegmentColumn stored = segment.column(column.id());
+        if (stored == null) {
+            return NOT_PACKED;
+        }
+        try (Mapping mapping = stored.pin()) {
+            boolean[] nulls = readNulls(stored.block(mapping, chunk).nulls(), selection);
+            int count = 0;
+            for (int i = 0; i < selection.count(); i++) {
+                out[count] = selection.row(i);
+                count += nulls != null && nulls[i] ? 0 : 1;
+            }
+            return count;
+        }
+    }
+
     private int selectRange(Block block, Selection selection, ScaledRange range, int[] out) {
         if (!(block instanceof Block.Longs(var nulls, int scale, StoredLongs.Line line))
                 || !line.comparesPacked()) {

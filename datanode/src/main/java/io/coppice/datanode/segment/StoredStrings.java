@@ -11,9 +11,13 @@ import org.jspecify.annotations.Nullable;
 /// Reads the plain or compressed strings that [BlockEncoder] wrote.
 record StoredStrings(
         MemorySegment block, int count, @Nullable SymbolTable symbols, StoredLongs offsets) {
+    private static final int STRINGS_AT_ONCE = 64;
+    private static final int CODES_AT_ONCE = 1 << 13;
+
     /// The arrays that one reader's strings are decoded into.
     static final class Output {
         private final VectorBuffer ranges = new VectorBuffer();
+        private int[] places = {};
         private byte[] data = {};
 
         void start(int count) {
@@ -158,6 +162,12 @@ record StoredStrings(
         byte[] codes = scratch.bytes(block, offsets.end() + bounds[0], length);
         int position = 0;
         for (int i = 0; i < selection.count(); i++) {
+            int last = Math.min(selection.count(), i + STRINGS_AT_ONCE) - 1;
+            if (selection.isContiguous() && ends[last] - starts[i] <= CODES_AT_ONCE) {
+                position = expandTogether(symbols, codes, i, last, out, position);
+                i = last;
+                continue;
+            }
             int from = starts[i];
             starts[i] = position;
             position =
@@ -169,5 +179,27 @@ record StoredStrings(
                             position);
             ends[i] = position;
         }
+    }
+
+    /// Turns the ranges of codes that neighbouring strings have in `out` into those of their bytes.
+    private static int expandTogether(
+            SymbolTable symbols, byte[] codes, int first, int last, Output out, int position) {
+        int[] starts = out.ranges.starts(0);
+        int[] ends = out.ranges.ends(0);
+        int from = starts[first];
+        int to = ends[last];
+        out.places = Rows.room(out.places, to - from + 1);
+        symbols.expand(
+                codes,
+                from,
+                to,
+                out.room(position + (long) (to - from) * Long.BYTES),
+                position,
+                out.places);
+        for (int i = first; i <= last; i++) {
+            starts[i] = out.places[starts[i] - from];
+            ends[i] = out.places[ends[i] - from];
+        }
+        return ends[last];
     }
 }

@@ -35,6 +35,26 @@ record SymbolTable(long[] symbols, byte[] lengths) {
         }
     }
 
+    /// As [#expand(byte[], int, int, byte[], int)] for many strings at once, which spares a mispredicted branch for each.
+    ///
+    /// @param places takes the position that each code expands to, counted from `from`, and then the last position
+    void expand(byte[] codes, int from, int to, byte[] out, int position, int[] places) {
+        long[] words = symbols;
+        byte[] sizes = lengths;
+        int end = position;
+        for (int next = from; next < to; next++) {
+            places[next - from] = end;
+            int code = codes[next] & 0xFF;
+            if (code == ESCAPE) {
+                out[end++] = codes[++next];
+            } else {
+                ByteWords.put(out, end, words[code]);
+                end += sizes[code];
+            }
+        }
+        places[to - from] = end;
+    }
+
     /// Expands `codes[from..to)` into `out`, which has room for eight bytes a code.
     ///
     /// @return the position after the last byte

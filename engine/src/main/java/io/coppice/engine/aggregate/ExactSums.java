@@ -7,6 +7,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ final class ExactSums implements GroupedStates {
     /// Quotients come in about this many.
     private static final int MAX_SCALES = 4;
 
+    private static final int QUICK_SCALES = 48;
     private static final int BYTES_PER_REMAINDER = 48;
 
     private final int argument;
@@ -51,9 +53,26 @@ final class ExactSums implements GroupedStates {
             }
         }
         uniform = false;
+        @Nullable ScaledSums[] ready = new ScaledSums[QUICK_SCALES];
         for (int row = 0; row < count; row++) {
             if (!values.isNull(row)) {
-                add(groups[row], (Numeric) values.value(row));
+                Numeric value =
+                        (Numeric)
+                                (values instanceof ObjectVector boxed
+                                        ? boxed.value(row)
+                                        : values.value(row));
+                boolean fits = value.fits128Bits() && value.highBits() == (short) value.highBits();
+                ScaledSums sums =
+                        fits && value.scale() < QUICK_SCALES ? ready[value.scale()] : null;
+                if (sums == null && fits) {
+                    sums = prepare(value.scale(), groupCount, ready);
+                }
+                if (sums != null) {
+                    sums.add(groups[row], value.highBits(), value.unscaledLong());
+                } else {
+                    remainders = StateArrays.grow(remainders, groups[row] + 1);
+                    remainders[groups[row]] = plus(remainders[groups[row]], value);
+                }
             }
         }
     }
@@ -98,15 +117,15 @@ final class ExactSums implements GroupedStates {
         return nulls < count;
     }
 
-    private void add(int group, Numeric value) {
-        boolean fits = value.fits128Bits() && value.highBits() == (short) value.highBits();
-        ScaledSums sums = fits ? ofScale(value.scale()) : null;
+    private @Nullable ScaledSums prepare(int scale, int groupCount, @Nullable ScaledSums[] ready) {
+        ScaledSums sums = ofScale(scale);
         if (sums != null) {
-            sums.add(group, value.highBits(), value.unscaledLong());
-        } else {
-            remainders = StateArrays.grow(remainders, group + 1);
-            remainders[group] = plus(remainders[group], value);
+            sums.makeRoomForWide(groupCount);
+            if (scale < QUICK_SCALES) {
+                ready[scale] = sums;
+            }
         }
+        return sums;
     }
 
     private @Nullable ScaledSums ofScale(int scale) {

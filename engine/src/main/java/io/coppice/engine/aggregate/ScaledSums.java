@@ -45,24 +45,27 @@ final class ScaledSums {
                 groupCount);
     }
 
-    /// Adds a number of 128 bits, whose upper half is too small ever to add up to an overflow.
+    void makeRoomForWide(int groupCount) {
+        makeRoom(groupCount);
+        wraps = StateArrays.grow(wraps, groupCount);
+        reach = Double.POSITIVE_INFINITY;
+    }
+
+    /// Adds a number of 128 bits, whose upper half is too small ever to add up to an overflow. [#makeRoomForWide] comes first.
     void add(int group, long high, long low) {
-        makeRoom(group + 1);
+        long before = sums[group];
+        long after = before + low;
+        long overflowed = ((before ^ after) & (low ^ after)) >> 63;
+        wraps[group] += high - (low >> 63) + (overflowed & (low >> 63 | 1));
+        sums[group] = after;
         seen[group] = true;
-        reach += Math.abs((double) low);
-        addChecked(group, low);
-        long turns = high - (low >> 63);
-        if (turns != 0) {
-            wraps = StateArrays.grow(wraps, group + 1);
-            wraps[group] += turns;
-        }
     }
 
     /// The sums as they are held, unless one has wrapped around.
     @Nullable LongVector asLongs(SqlType type, int groupCount) {
         makeRoom(groupCount);
         Arrays.fill(seen, 0, allSeenBelow, true);
-        return wraps.length > 0
+        return Arrays.stream(wraps).anyMatch(turns -> turns != 0)
                 ? null
                 : new LongVector(type, sums, StateArrays.nullsOf(seen, groupCount), scale);
     }

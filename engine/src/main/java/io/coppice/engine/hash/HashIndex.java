@@ -12,6 +12,9 @@ public final class HashIndex implements KeyIndex {
     /// Small tables stay sparse, as a collision there costs a mispredicted branch and no memory.
     private static final int SPARSE_CAPACITY_LOG2 = 12;
 
+    /// From here on, memory counts for more than short probes.
+    private static final int DENSE_CAPACITY_LOG2 = 19;
+
     /// A table beyond this size is mostly out of the processor's nearer caches.
     private static final int CACHED_WORDS = 1 << 17;
 
@@ -27,11 +30,13 @@ public final class HashIndex implements KeyIndex {
     public HashIndex(int width, int expectedKeys) {
         this.width = width;
         stride = width + 1;
+        long wanted =
+                expectedKeys < 1 << (DENSE_CAPACITY_LOG2 - 1)
+                        ? expectedKeys * 2L
+                        : expectedKeys * 3L / 2;
         slots =
                 allocate(
-                        Math.max(
-                                MIN_CAPACITY_LOG2,
-                                Long.SIZE - Long.numberOfLeadingZeros(expectedKeys * 3L / 2)));
+                        Math.max(MIN_CAPACITY_LOG2, Long.SIZE - Long.numberOfLeadingZeros(wanted)));
     }
 
     @Override
@@ -74,7 +79,7 @@ public final class HashIndex implements KeyIndex {
             if (width == 1) {
                 long[] keys = words[0];
                 for (int row = from; row < to; row++) {
-                    numbers[row] = numberAt(slotOf(keys[row]), words, row);
+                    numbers[row] = numberOf(keys[row]);
                 }
             } else if (width == 2) {
                 for (int row = from; row < to; row++) {
@@ -95,8 +100,9 @@ public final class HashIndex implements KeyIndex {
         if (table.length <= CACHED_WORDS) {
             return;
         }
+        long[] first = words[0];
         for (int row = from; row < to; row++) {
-            scratch[row] = home(hashOf(words, row)) * stride;
+            scratch[row] = home(width == 1 ? mix(0, first[row]) : hashOf(words, row)) * stride;
         }
         for (int row = from; row < to; row++) {
             scratch[row] = (int) (table[scratch[row]] + table[scratch[row] + width]);
@@ -109,6 +115,20 @@ public final class HashIndex implements KeyIndex {
             hash = mix(hash, words[column][row]);
         }
         return hash;
+    }
+
+    private int numberOf(long key) {
+        int slot = slotOf(key);
+        long[] table = slots;
+        if (table[slot] != 0) {
+            return (int) table[slot] - 1;
+        }
+        table[slot] = ++size;
+        table[slot + 1] = key;
+        if (size >= growAt) {
+            grow();
+        }
+        return size - 1;
     }
 
     private int numberAt(int slot, long[][] words, int row) {
@@ -178,20 +198,37 @@ public final class HashIndex implements KeyIndex {
     private void grow() {
         long[] old = slots;
         slots = allocate(capacityLog2 + (capacityLog2 < 16 ? 2 : 1));
-        for (int from = 0; from < old.length; from += stride) {
-            if (old[from] != 0) {
-                long hash = 0;
-                for (int column = 1; column <= width; column++) {
-                    hash = mix(hash, old[from + column]);
-                }
-                int slot = home(hash) * stride;
-                while (slots[slot] != 0) {
-                    slot = after(slot);
-                }
-                for (int word = 0; word < stride; word++) {
-                    slots[slot + word] = old[from + word];
-                }
+        int end = compact(old);
+        long[] table = slots;
+        for (int from = 0; from < end; from += stride) {
+            long hash = mix(0, old[from + 1]);
+            for (int column = 2; column <= width; column++) {
+                hash = mix(hash, old[from + column]);
             }
+            int slot = home(hash) * stride;
+            while (table[slot] != 0) {
+                slot = after(slot);
+            }
+            copySlot(old, from, table, slot);
+        }
+    }
+
+    /// Moves the slots that are in use to the front, without a branch on which they are, and returns their end.
+    private int compact(long[] table) {
+        int end = 0;
+        for (int from = 0; from < table.length; from += stride) {
+            int used = (int) (-table[from] >> 63);
+            copySlot(table, from, table, end);
+            end += stride & used;
+        }
+        return end;
+    }
+
+    private void copySlot(long[] source, int from, long[] target, int to) {
+        target[to] = source[from];
+        target[to + 1] = source[from + 1];
+        for (int word = 2; word < stride; word++) {
+            target[to + word] = source[from + word];
         }
     }
 
@@ -200,7 +237,13 @@ public final class HashIndex implements KeyIndex {
             throw SqlError.of(SqlState.PROGRAM_LIMIT_EXCEEDED, "a hash table exceeds 16 GB");
         }
         capacityLog2 = log2;
-        growAt = (int) ((1L << log2) * (log2 < SPARSE_CAPACITY_LOG2 ? 2 : 7) / 10);
+        growAt =
+                (int)
+                        ((1L << log2)
+                                * (log2 < SPARSE_CAPACITY_LOG2
+                                        ? 2
+                                        : log2 < DENSE_CAPACITY_LOG2 ? 5 : 7)
+                                / 10);
         return new long[stride << log2];
     }
 }

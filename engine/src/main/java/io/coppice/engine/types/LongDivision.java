@@ -33,11 +33,11 @@ final class LongDivision {
             rest = rest * power - more * by;
             high = high * power + Math.unsignedMultiplyHigh(low, power);
             low = low * power + more;
-            high += Long.compareUnsigned(low, more) < 0 ? 1 : 0;
+            high += carry(low - more, more);
         }
         long up = (by - 1 - 2 * rest) >>> 63;
         low += up;
-        high += low == 0 ? up : 0;
+        high += carry(low - up, up);
         return (dividend ^ divisor) < 0
                 ? Numeric.ofWide(low == 0 ? -high : ~high, -low, scale)
                 : Numeric.ofWide(high, low, scale);
@@ -62,9 +62,14 @@ final class LongDivision {
         return Numeric.of(high < 0 ? -rounded : rounded, scale);
     }
 
+    /// Of the sum of two numbers without sign.
+    private static long carry(long left, long right) {
+        return ((left & right) | ((left | right) & ~(left + right))) >>> 63;
+    }
+
     static int digits(long magnitude) {
         // The factor is log10(2).
         int atLeast = ((Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233) >>> 12;
-        return atLeast + (magnitude >= Numeric.powerOfTen(atLeast) ? 1 : 0);
+        return atLeast + (int) ((Numeric.powerOfTen(atLeast) - 1 - magnitude) >>> 63);
     }
 }

@@ -369,12 +369,11 @@ public final class Numeric implements Comparable<Numeric> {
 
     /// @param dropped how many digits follow the group
     private static long leadingGroup(long magnitude, int dropped) {
-        if (magnitude == 0 || dropped == 0) {
-            return magnitude;
-        }
-        return dropped > 0
-                ? magnitude / POWERS_OF_TEN[dropped]
-                : magnitude * POWERS_OF_TEN[-dropped];
+        return magnitude == 0
+                ? 0
+                : magnitude
+                        * POWERS_OF_TEN[Math.max(0, -dropped)]
+                        / POWERS_OF_TEN[Math.max(0, dropped)];
     }
 
     /// Within a few units in the last place. It must fit 128 bits.
@@ -405,18 +404,18 @@ public final class Numeric implements Comparable<Numeric> {
         if (!bothFinite(other)) {
             return form.compareTo(other.form);
         }
-        if (isNarrow() && other.isNarrow() && scale == other.scale) {
-            return Long.compare(unscaled, other.unscaled);
-        }
-        if (signum() != other.signum()) {
-            return Integer.compare(signum(), other.signum());
-        }
         if (isApproximable() && other.isApproximable()) {
             double mine = approximation();
             double difference = mine - other.approximation();
             if (Math.abs(difference) > Math.abs(mine) * 1e-12) {
                 return difference < 0 ? -1 : 1;
             }
+        }
+        if (isNarrow() && other.isNarrow() && scale == other.scale) {
+            return Long.compare(unscaled, other.unscaled);
+        }
+        if (signum() != other.signum()) {
+            return Integer.compare(signum(), other.signum());
         }
         return toBigDecimal().compareTo(other.toBigDecimal());
     }

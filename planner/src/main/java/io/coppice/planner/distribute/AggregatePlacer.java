@@ -11,9 +11,11 @@ import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.CallColumns;
+import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.estimate.Estimate;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.logical.LogicalProject;
 
 /// Runs an aggregate whole where its groups are together, and otherwise in two stages with an exchange between.
 record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
@@ -37,7 +39,7 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
             return stage(input, aggregate.keys, calls, PlanNode.Aggregate.Stage.PARTIAL);
         }
         if (calls.stream().allMatch(call -> GroupedStates.stateType(call) != null)
-                && (!many || groups < MAX_SHARE_LEFT * rows.rows())) {
+                && (!many || groups < MAX_SHARE_LEFT * rows.rows() || hasComputedKey())) {
             List<AggregateCall> states = Lists.map(calls, GroupedStates::partialCall);
             return merge(
                     stage(input, aggregate.keys, states, PlanNode.Aggregate.Stage.PARTIAL), many);
@@ -69,6 +71,14 @@ record AggregatePlacer(Distributor distributor, AggregateRel aggregate) {
                 aggregate.keys,
                 calls,
                 PlanNode.Aggregate.Stage.WHOLE);
+    }
+
+    /// The groups of such a key are only guessed at, and a first stage stops by itself if it does not help.
+    private boolean hasComputedKey() {
+        return aggregate.input() instanceof LogicalProject project
+                && Lists.any(
+                        aggregate.keys,
+                        key -> RexTrees.function(project.getProjects().get(key)) != null);
     }
 
     /// Groups by the DISTINCT argument too, and sends each of its values to one shard, whose results then add up.

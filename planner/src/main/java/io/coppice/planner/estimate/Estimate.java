@@ -1,6 +1,8 @@
 package io.coppice.planner.estimate;
 
 import io.coppice.engine.function.FunctionDefinition;
+import io.coppice.engine.types.Times;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import java.util.List;
@@ -97,6 +99,17 @@ public record Estimate(double rows, List<ColumnEstimate> columns, boolean replic
             domain = Math.min(domain, resultsOf(choice));
         }
         FunctionDefinition function = RexTrees.function(expression);
+        if (function != null
+                && Rex.type(expression).kind() == TypeKind.DATE
+                && RexTrees.operands(expression).size() == 1) {
+            RexNode time = RexTrees.operand(expression, 0);
+            ColumnEstimate times = of(time);
+            double days = (times.high() - times.low()) / Times.MICROS_PER_DAY;
+            boolean isInstant =
+                    Set.of(TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ)
+                            .contains(Rex.type(time).kind());
+            domain = isInstant && days >= 0 ? Math.min(domain, days + 2) : domain;
+        }
         boolean coarsens = function != null && COARSENING.contains(function.name());
         return ColumnEstimate.unknown(
                 Rex.type(expression), Math.min(rows, coarsens ? Math.sqrt(domain) : domain), rows);
