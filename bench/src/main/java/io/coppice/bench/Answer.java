@@ -30,6 +30,10 @@ record Answer(List<List<Object>> rows) {
         return new Answer(rows);
     }
 
+    Optional<String> difference(Answer other, OptionalInt orderColumn) {
+        return difference(other, orderColumn, false);
+    }
+
     /// The first way in which another answer differs.
     ///
     /// @param orderColumn the one column that the rows are ordered by, if rows may tie on it

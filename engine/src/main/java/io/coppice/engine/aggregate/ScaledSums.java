@@ -5,8 +5,6 @@ import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Rows;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -74,14 +72,8 @@ final class ScaledSums {
         if (group >= allSeenBelow && (group >= seen.length || !seen[group])) {
             return null;
         }
-        return group >= wraps.length || wraps[group] == 0
-                ? Numeric.of(sums[group], scale)
-                : Numeric.of(
-                        new BigDecimal(
-                                BigInteger.valueOf(wraps[group])
-                                        .shiftLeft(Long.SIZE)
-                                        .add(BigInteger.valueOf(sums[group])),
-                                scale));
+        long turns = group < wraps.length ? wraps[group] : 0;
+        return Numeric.ofWide(turns + (sums[group] >> 63), sums[group], scale);
     }
 
     long retainedBytes() {

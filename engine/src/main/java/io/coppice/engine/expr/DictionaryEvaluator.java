@@ -6,6 +6,7 @@ import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
+import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.DictionaryUse;
 import io.coppice.engine.vector.DictionaryVector;
@@ -22,21 +23,27 @@ final class DictionaryEvaluator implements Evaluator {
 
     private final int column;
     private final int mostEntries;
+    private final SqlType type;
     private final DictionaryUse use = new DictionaryUse();
     private final Evaluator inner;
     private final VectorBuffer buffer = new VectorBuffer();
     private int[] codes = {};
     private @Nullable Dictionary dictionary;
     private boolean coversNull;
+    private @Nullable MemoEvaluator memo;
 
     /// The result for each entry, then perhaps for null. Missing if some entry makes it fail.
     private @Nullable Vector byEntry;
+
+    /// The same, if they are strings.
+    private @Nullable Dictionary results;
 
     DictionaryEvaluator(Expr expression, Evaluator inner) {
         mostEntries =
                 expression.contains(DictionaryEvaluator::makesWideValues) ? 0 : MAX_NARROW_ENTRIES;
         column = expression.columns().nextSetBit(0);
         this.inner = inner;
+        type = expression.type();
     }
 
     static boolean suits(Expr expression) {
@@ -52,6 +59,12 @@ final class DictionaryEvaluator implements Evaluator {
     @Override
     @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
     public Vector evaluate(Batch batch) {
+        if (batch.column(column) instanceof DictionaryVector growing
+                && growing.dictionary().series() != null) {
+            dictionary = null;
+            memo = memo != null ? memo : new MemoEvaluator(column, inner, type);
+            return memo.evaluate(batch);
+        }
         if (!(batch.column(column) instanceof DictionaryVector coded)
                 || (coded.dictionary() != dictionary
                         && !isWorthIt(coded.dictionary(), batch.size()))) {
@@ -66,13 +79,19 @@ final class DictionaryEvaluator implements Evaluator {
             return inner.evaluate(batch);
         }
         if (nulls == null) {
-            return buffer.gather(byEntry, coded.codes(), batch.size());
+            return lookUp(byEntry, coded.codes(), batch.size());
         }
         codes = Rows.room(codes, batch.size());
         for (int row = 0; row < batch.size(); row++) {
             codes[row] = nulls[row] ? coded.dictionary().size() : coded.codes()[row];
         }
-        return buffer.gather(byEntry, codes, batch.size());
+        return lookUp(byEntry, codes, batch.size());
+    }
+
+    private Vector lookUp(Vector entries, int[] rows, int count) {
+        return results != null && entries instanceof BytesVector strings
+                ? buffer.coded(strings, results, rows, count)
+                : buffer.gather(entries, rows, count);
     }
 
     private boolean isWorthIt(Dictionary entries, int rows) {
@@ -92,7 +111,12 @@ final class DictionaryEvaluator implements Evaluator {
         Vector[] columns = batch.columns().clone();
         columns[column] = entries;
         try {
-            byEntry = inner.evaluate(new Batch(dictionary.size() + (coversNull ? 1 : 0), columns));
+            int size = dictionary.size() + (coversNull ? 1 : 0);
+            byEntry = inner.evaluate(new Batch(size, columns));
+            results =
+                    byEntry instanceof BytesVector strings
+                            ? new Dictionary(strings.withoutNulls(), size)
+                            : null;
         } catch (SqlError _) {
             // The entry at fault may belong only to rows that were filtered out.
             byEntry = null;

@@ -67,7 +67,8 @@ public final class Numeric implements Comparable<Numeric> {
                 : of(BigDecimal.valueOf(unscaled, scale));
     }
 
-    static Numeric ofWide(long high, long low, int scale) {
+    /// A number of 128 bits, at a scale that a decimal may have.
+    public static Numeric ofWide(long high, long low, int scale) {
         return new Numeric(Form.FINITE, high, low, scale, null);
     }
 
@@ -199,13 +200,34 @@ public final class Numeric implements Comparable<Numeric> {
                 return of(sum, scale);
             }
         }
-        if (fitsLong() && other.fitsLong() && scale != other.scale) {
-            int common = Math.max(scale, other.scale);
-            return round(common, RoundingMode.DOWN).add(other.round(common, RoundingMode.DOWN));
+        if (fits128Bits() && other.fits128Bits()) {
+            Numeric sum = scale >= other.scale ? plusCoarser(other) : other.plusCoarser(this);
+            if (sum != null) {
+                return sum;
+            }
         }
         return bothFinite(other)
                 ? of(toBigDecimal().add(other.toBigDecimal()))
                 : special(standIn() + other.standIn());
+    }
+
+    /// The sum with a number of no greater scale, or null if it may not fit 128 bits.
+    private @Nullable Numeric plusCoarser(Numeric other) {
+        int shift = scale - other.scale;
+        if (shift > MAX_LONG_POWER || high != (int) high || other.high != (int) other.high) {
+            return null;
+        }
+        long power = POWERS_OF_TEN[shift];
+        long upper = other.high * power;
+        if (Math.multiplyHigh(other.high, power) != upper >> 63 || upper << 2 >> 2 != upper) {
+            return null;
+        }
+        long low = unscaled + other.unscaled * power;
+        long carry = Long.compareUnsigned(low, unscaled) < 0 ? 1 : 0;
+        return ofWide(
+                high + upper + Math.unsignedMultiplyHigh(other.unscaled, power) + carry,
+                low,
+                scale);
     }
 
     public Numeric subtract(Numeric other) {

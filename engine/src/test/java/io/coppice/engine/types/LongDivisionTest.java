@@ -34,6 +34,8 @@ class LongDivisionTest {
             assertThat(quotient.signum()).isEqualTo(exact.signum());
             assertThat(quotient.fitsLong()).isEqualTo(Numeric.of(exact).fitsLong());
             assertThat(quotient.weight()).isEqualTo(weightOf(exact));
+            assertThat(quotient.add(previous).toBigDecimal())
+                    .isEqualTo(exact.add(previous.toBigDecimal()));
             previous = quotient;
         }
     }

@@ -302,6 +302,7 @@ public final class Estimator extends RelMetadataQuery {
                 independent,
                 switch (rel.stripped()) {
                     case LogicalFilter filter -> combinations(filter.getInput(), columns);
+                    case SharedRel reading -> combinations(reading.query.body(), columns);
                     case LogicalProject project
                             when !Lists.any(project.getProjects(), RexTrees::isVolatile) -> {
                         List<RexNode> sources =
