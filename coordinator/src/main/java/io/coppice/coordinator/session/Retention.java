@@ -72,7 +72,7 @@ final class Retention implements AutoCloseable {
             return;
         }
         Catalog catalog = cluster.catalog();
-        for (Table table : catalog.all(Table.class)) {
+        for (Table table : catalog.userTables()) {
             if (!catalog.schemaOf(table).isTemporary()
                     && !ExpiredPartitions.of(table, Times.now()).isEmpty()) {
                 dropInOwnSession(catalog, table);

@@ -74,6 +74,13 @@ public final class CallSite {
         return batchRows;
     }
 
+    /// For a function so slow that the check between batches would come too late.
+    public void checkCancelled() {
+        if (environment.checkpoint() != null) {
+            environment.checkpoint().run();
+        }
+    }
+
     public ZoneId zone() {
         return textContext().zone();
     }

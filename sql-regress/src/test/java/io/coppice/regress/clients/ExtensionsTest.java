@@ -10,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /// What the suites cannot record from PostgreSQL: refusals, other roles and other databases.
@@ -45,6 +46,17 @@ class ExtensionsTest {
         assertFails("54000", () -> database.run("SELECT crypt('a', gen_salt('bf', 17))"));
         assertFails("54000", () -> database.run("SELECT crypt('a', '$5$rounds=5000001$a')"));
         assertFails("54000", () -> database.run("SELECT crypt(repeat('a', 65537), '$1$a')"));
+    }
+
+    @Test
+    @Timeout(60)
+    void aTimeoutIsNoticedBetweenTwoHashes() throws SQLException {
+        database.run("CREATE EXTENSION pgcrypto; SET statement_timeout = 100");
+        assertFails(
+                "57014",
+                () ->
+                        database.run(
+                                "SELECT count(crypt(n::text, gen_salt('bf', 12))) FROM generate_series(1, 2000) n"));
     }
 
     @Test

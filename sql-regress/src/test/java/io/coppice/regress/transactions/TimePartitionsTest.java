@@ -2,11 +2,15 @@ package io.coppice.regress.transactions;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coppice.cli.embedded.EmbeddedCluster;
+import io.coppice.transport.Transport;
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.postgresql.PGConnection;
@@ -199,6 +203,25 @@ class TimePartitionsTest extends TwoClients {
         assertThat(one.run("SELECT id FROM entry ORDER BY id")).isEqualTo("1 / 2 / 4 / 5");
         one.run("DROP VIEW oldest", "ALTER TABLE entry RESET (retention)", "VACUUM entry");
         assertThat(one.run(COUNT)).isEqualTo("4");
+    }
+
+    @Test
+    void aServerDropsThemUnasked(@TempDir Path data) throws IOException, SQLException {
+        try (EmbeddedCluster first = EmbeddedCluster.start(data, 0, 1, Transport.Mode.DIRECT);
+                Client client = new Client(first.port())) {
+            client.run(
+                    "CREATE TABLE entry (id int PRIMARY KEY, at date) PARTITION BY RANGE (at) WITH (partition_interval = '1 day')",
+                    "INSERT INTO entry VALUES (1, current_date), (2, current_date - 20)",
+                    "ALTER TABLE entry SET (retention = '10 days')");
+        }
+        try (EmbeddedCluster second = EmbeddedCluster.start(data, 0, 1, Transport.Mode.DIRECT);
+                Client client = new Client(second.port())) {
+            while (client.run(COUNT).equals("2")) {
+                client.run("SELECT pg_sleep(0.01)");
+            }
+            assertThat(client.run("SELECT id FROM entry")).isEqualTo("1");
+            assertThat(client.run("INSERT INTO entry VALUES (2, current_date)")).isEqualTo("1");
+        }
     }
 
     @ParameterizedTest

@@ -4,6 +4,7 @@ import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlExtension;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.builtin.BinaryFunctions;
@@ -31,7 +32,8 @@ public final class CryptoFunctions {
     }
 
     @SqlFunction("crypt(text, text) text")
-    public static String crypt(Bytes password, String salt) {
+    public static String crypt(CallSite site, Bytes password, String salt) {
+        site.checkCancelled();
         return PasswordHashes.hash(password.toArray(), salt);
     }
 
