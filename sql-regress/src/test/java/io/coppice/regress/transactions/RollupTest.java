@@ -103,6 +103,13 @@ class RollupTest extends TwoClients {
                     date_trunc('hour', zoned, 'UTC'); date_trunc('day', zoned); false
                     date_trunc('hour', zoned, 'UTC'); date_trunc('day', zoned, 'Asia/Kolkata'); false
                     date_trunc('hour', zoned AT TIME ZONE 'Asia/Kolkata'); (zoned AT TIME ZONE 'Asia/Kolkata')::date; true
+                    time_bucket('15 minutes', zoned); time_bucket('1 week', zoned); true
+                    time_bucket('1 week', at); date_trunc('week', at); true
+                    time_bucket('1 week', at); time_bucket('1 month', at); false
+                    time_bucket('2 days', at); time_bucket('4 days', at, '2000-01-04'); false
+                    date_trunc('month', at); time_bucket('3 months', at); true
+                    date_trunc('month', at); time_bucket('3 months', at, '2000-01-15'); false
+                    at::date; time_bucket('2 months', at, '2000-02-01'); true
                     price; price; true
                     price; price > 1; true
                     price; price::text; false
@@ -163,6 +170,15 @@ class RollupTest extends TwoClients {
         assertThat(one.attempt("SELECT sum(100 / site) FROM entry")).isEqualTo("ERROR 22012");
         assertThat(one.run("SELECT sum(100 / site) FROM entry JOIN account ON id = site"))
                 .isEqualTo("750000");
+    }
+
+    @Test
+    void aSketchOfPercentilesMergesLikeAnyAggregate() {
+        one.run("CREATE PROJECTION p ON entry (approx_percentile(millis, 0.5)) GROUP BY (site)");
+        fill(20_000);
+        String query = "SELECT approx_percentile(millis, 0.5) BETWEEN 180 AND 220 FROM entry";
+        assertThat(assertServed(query)).isEqualTo("t");
+        assertThat(chunksRead(query)).isZero();
     }
 
     @Test
