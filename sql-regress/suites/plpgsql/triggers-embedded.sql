@@ -147,3 +147,28 @@ INSERT INTO quiet VALUES (1, 1.0, NULL), (2, 1.00, NULL), (3, 1.0, 'x');
 UPDATE quiet SET amount = 1.0, note = NULL RETURNING id;
 CREATE TRIGGER wrong BEFORE INSERT ON quiet FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger();
 INSERT INTO quiet VALUES (4);
+
+-- Triggers that only set fields to values of their own.
+CREATE TABLE page (id serial PRIMARY KEY, body text, changed timestamp, token uuid, copy uuid, state varchar(3) NOT NULL);
+SELECT create_distributed_table('page', 'id');
+CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  NEW.changed := now();
+  NEW.token := gen_random_uuid();
+  IF TG_OP = 'INSERT' THEN NEW.state := 'new'; ELSE NEW.state := 'old'; END IF;
+  RETURN NEW;
+END $$;
+CREATE FUNCTION copy_token() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.copy := NEW.token; RETURN NEW; END $$;
+CREATE TRIGGER a BEFORE INSERT OR DELETE ON page FOR EACH ROW EXECUTE FUNCTION stamp();
+CREATE TRIGGER b BEFORE UPDATE ON page FOR EACH ROW WHEN (OLD.* IS DISTINCT FROM NEW.*) EXECUTE FUNCTION stamp();
+CREATE TRIGGER c BEFORE INSERT OR UPDATE ON page FOR EACH ROW EXECUTE FUNCTION copy_token();
+INSERT INTO page (body) VALUES ('one') RETURNING id, state, changed = localtimestamp;
+INSERT INTO page (body) VALUES ('two'), ('three'), ('four');
+UPDATE page SET body = 'two' WHERE id < 3 RETURNING id, state, changed = localtimestamp;
+INSERT INTO page (id) VALUES (3) ON CONFLICT (id) DO UPDATE SET body = excluded.state;
+SET session_replication_role = replica;
+UPDATE page SET body = 'quiet' WHERE id = 2;
+INSERT INTO page (body) VALUES ('five');
+RESET session_replication_role;
+DELETE FROM page WHERE id = 4 RETURNING body, state;
+SELECT id, body, state, token = copy, count(*) OVER (PARTITION BY token) FROM page ORDER BY id;

@@ -38,6 +38,14 @@ public record Bindings(Environment environment, List<Expr> parameters) {
             return expression;
         }
         Expr bound = expression.mapChildren(this::fold);
+        if (bound instanceof Expr.Case(var branches, var otherwise, var type)
+                && branches.size() == 1
+                && branches.getFirst().condition() instanceof Expr.Constant(_, var truth)) {
+            Expr chosen = Boolean.TRUE.equals(truth) ? branches.getFirst().result() : otherwise;
+            if (chosen.type().equals(type)) {
+                return chosen;
+            }
+        }
         if (Lists.any(bound.children(), Bindings::variesByRow)
                 || isVolatileCall(bound)
                 || isCounted(bound)) {

@@ -13,9 +13,11 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.TriggerCalls;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.algebra.EngineExpressions;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -26,6 +28,7 @@ import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
@@ -60,10 +63,7 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
     /// @param old empty for an INSERT
     /// @param values the new row's; empty for a DELETE
     Changed before(RelNode input, List<RexNode> old, List<RexNode> values) {
-        // A condition must not compute a volatile value again.
-        RelNode rows = Rels.extend(input, values);
-        Changed given =
-                new Changed(rows, Rels.columns(rows).subList(Rels.width(input), Rels.width(rows)));
+        Changed given = inColumns(input, values);
         if (table.partitioning() == null) {
             return requireNonNull(inTurn(rowTriggers(true), given, old));
         }
@@ -86,27 +86,30 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
     private @Nullable Changed inTurn(List<Trigger> triggers, Changed given, List<RexNode> old) {
         Changed current = given;
         for (Trigger trigger : triggers) {
-            RexNode fired = embedded(trigger, old, current.values());
-            if (fired == null && table.partitioning() != null) {
+            RexNode embedded =
+                    new EmbeddedCalls(binding)
+                            .of(trigger, table, event, rowOf(old), rowOf(current.values()));
+            if (embedded != null) {
+                current = inPlace(trigger, embedded, current, old);
+            } else if (table.partitioning() == null) {
+                RexNode fired =
+                        call(
+                                TriggerCalls.BEFORE,
+                                List.of(trigger),
+                                old,
+                                current.values(),
+                                rowType());
+                current = passed(current, fired, takenFrom(trigger));
+            } else {
                 return null;
             }
-            // A new row keeps the values that are not assigned, and so its shard is still known.
-            current =
-                    passed(
-                            current,
-                            fired != null
-                                    ? fired
-                                    : call(
-                                            TriggerCalls.BEFORE,
-                                            List.of(trigger),
-                                            old,
-                                            current.values(),
-                                            rowType()),
-                            event == Event.INSERT
-                                    ? ofRows().assignedBy(List.of(trigger))
-                                    : table.columnIds());
         }
         return current;
+    }
+
+    /// A new row keeps the values that are not assigned, and so its shard is still known.
+    private Collection<Integer> takenFrom(Trigger trigger) {
+        return event == Event.INSERT ? ofRows().assignedBy(List.of(trigger)) : table.columnIds();
     }
 
     /// @param taken the ids of the columns whose values come from the row that `fired` gives
@@ -125,20 +128,33 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
                                         .get(i)));
     }
 
-    /// The row that a trigger leaves, if any node can compute it.
-    private @Nullable RexNode embedded(Trigger trigger, List<RexNode> old, List<RexNode> values) {
-        RexNode fired =
-                new EmbeddedCalls(binding).of(trigger, table, event, rowOf(old), rowOf(values));
-        if (fired == null) {
-            return null;
-        }
+    /// @param embedded the call that holds the trigger's body
+    private Changed inPlace(Trigger trigger, RexNode embedded, Changed given, List<RexNode> old) {
+        List<RexNode> values = given.values();
         RexNode replica = Rex.invoke("session_is_replica()");
         RexNode inSession =
                 trigger.firing() == Trigger.Firing.ALWAYS
                         ? Rex.TRUE
                         : trigger.firesIn(true) ? replica : Rex.not(replica);
         RexNode due = Rex.and(inSession, holds(trigger, old, values));
-        return Rex.ifElse(due, fired, rowOf(values.isEmpty() ? old : values));
+        Map<Integer, RexNode> stamps =
+                FieldStamps.of((Expr.Code) EngineExpressions.lower(RexTrees.operand(embedded, 0)));
+        if (stamps.isEmpty() || values.isEmpty() || RexTrees.isVolatile(due)) {
+            return passed(
+                    given,
+                    Rex.ifElse(due, embedded, rowOf(values.isEmpty() ? old : values)),
+                    takenFrom(trigger));
+        }
+        List<RexNode> stamped = new ArrayList<>(values);
+        stamps.forEach(
+                (place, value) -> stamped.set(place, Rex.ifElse(due, value, values.get(place))));
+        return inColumns(given.rows(), stamped);
+    }
+
+    /// So that a condition or a later trigger does not compute a volatile value again.
+    private static Changed inColumns(RelNode input, List<RexNode> values) {
+        RelNode rows = Rels.extend(input, values);
+        return new Changed(rows, Rels.columns(rows).subList(Rels.width(input), Rels.width(rows)));
     }
 
     private RexNode holds(Trigger trigger, List<RexNode> old, List<RexNode> values) {
