@@ -136,7 +136,7 @@ sealed interface StoredLongs {
         @Override
         public void read(Selection selection, long[] out, ReadBuffers scratch) {
             if (selection.isSparse() || (width == Long.BYTES && !selection.isContiguous())) {
-                StoredLongs.super.read(selection, out, scratch);
+                readSingly(selection, out);
                 return;
             }
             long start = data + (long) selection.first() * width;
@@ -151,6 +151,42 @@ sealed interface StoredLongs {
                 default -> {
                     MemorySegment.copy(block, ByteLayouts.I64, start, out, 0, span);
                     PackedLoops.add(out, span, base);
+                }
+            }
+            if (step != 0) {
+                PackedLoops.addSlope(out, selection, step);
+            }
+        }
+
+        /// A tight loop for each width, so that the cache misses overlap.
+        private void readSingly(Selection selection, long[] out) {
+            int[] rows = selection.rows();
+            int from = selection.from();
+            int wanted = selection.count();
+            switch (width) {
+                case 0 -> Arrays.fill(out, 0, wanted, base);
+                case 1 -> {
+                    for (int i = 0; i < wanted; i++) {
+                        out[i] = base + (block.get(ByteLayouts.I8, data + rows[from + i]) & 0xFF);
+                    }
+                }
+                case 2 -> {
+                    for (int i = 0; i < wanted; i++) {
+                        out[i] = base + block.get(ByteLayouts.U16, data + 2L * rows[from + i]);
+                    }
+                }
+                case 4 -> {
+                    for (int i = 0; i < wanted; i++) {
+                        out[i] =
+                                base
+                                        + (block.get(ByteLayouts.I32, data + 4L * rows[from + i])
+                                                & 0xFFFFFFFFL);
+                    }
+                }
+                default -> {
+                    for (int i = 0; i < wanted; i++) {
+                        out[i] = base + block.get(ByteLayouts.I64, data + 8L * rows[from + i]);
+                    }
                 }
             }
             if (step != 0) {

@@ -7,6 +7,9 @@ import io.coppice.engine.vector.Vector;
 
 /// `count`, or in the final stage the sum of partial counts.
 final class CountStates implements GroupedStates {
+    private static final int FEW_GROUPS = 16;
+    private static final int STRIPES = 8;
+
     private final int argument;
     private final boolean merging;
     private long[] counts = {};
@@ -33,10 +36,23 @@ final class CountStates implements GroupedStates {
             }
         } else if (groupCount == 1) {
             totals[0] += size;
+        } else if (groupCount <= FEW_GROUPS && size > FEW_GROUPS * STRIPES) {
+            addStriped(groups, size, groupCount);
         } else {
             for (int row = 0; row < size; row++) {
                 totals[groups[row]]++;
             }
+        }
+    }
+
+    /// Neighbouring rows count in different cells, so that none waits for the store of the one before.
+    private void addStriped(int[] groups, int size, int groupCount) {
+        int[] cells = new int[FEW_GROUPS * STRIPES];
+        for (int row = 0; row < size; row++) {
+            cells[(groups[row] * STRIPES + (row & (STRIPES - 1))) & (FEW_GROUPS * STRIPES - 1)]++;
+        }
+        for (int cell = 0; cell < groupCount * STRIPES; cell++) {
+            counts[cell / STRIPES] += cells[cell];
         }
     }
 

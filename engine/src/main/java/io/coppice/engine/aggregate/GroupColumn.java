@@ -3,7 +3,6 @@ package io.coppice.engine.aggregate;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
-import java.util.Arrays;
 
 /// Group numbers as the last column of rows, which is how they travel through spill files.
 final class GroupColumn {
@@ -13,7 +12,9 @@ final class GroupColumn {
 
     static Batch attach(Batch rows, int[] groups) {
         long[] values = new long[rows.size()];
-        Arrays.setAll(values, row -> groups[row]);
+        for (int row = 0; row < values.length; row++) {
+            values[row] = groups[row];
+        }
         return rows.withColumns(new LongVector(TYPE, values, null));
     }
 
@@ -21,7 +22,9 @@ final class GroupColumn {
     static int[] of(Batch rows, int first) {
         long[] values = ((LongVector) rows.column(rows.columns().length - 1)).values();
         int[] groups = new int[rows.size()];
-        Arrays.setAll(groups, row -> (int) values[row] - first);
+        for (int row = 0; row < groups.length; row++) {
+            groups[row] = (int) values[row] - first;
+        }
         return groups;
     }
 }

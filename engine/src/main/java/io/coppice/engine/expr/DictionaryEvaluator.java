@@ -113,10 +113,12 @@ final class DictionaryEvaluator implements Evaluator {
         try {
             int size = dictionary.size() + (coversNull ? 1 : 0);
             byEntry = inner.evaluate(new Batch(size, columns));
-            results =
-                    byEntry instanceof BytesVector strings
-                            ? new Dictionary(strings.withoutNulls(), size)
-                            : null;
+            results = null;
+            if (byEntry instanceof BytesVector strings) {
+                // A dictionary never changes, and the evaluator will overwrite its own arrays.
+                BytesVector copy = (BytesVector) new Batch(size, strings).copy().column(0);
+                results = new Dictionary(copy.withoutNulls(), size);
+            }
         } catch (SqlError _) {
             // The entry at fault may belong only to rows that were filtered out.
             byEntry = null;

@@ -6,6 +6,7 @@ import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.StringVector;
@@ -39,6 +40,13 @@ public final class ValueHash {
                 for (int row = 0; row < count; row++) {
                     hashes[row] =
                             Hashes.ofBytes(plain.data(), plain.starts()[row], plain.ends()[row]);
+                }
+            }
+            case DictionaryVector coded when coded.dictionary().size() <= count / 2 -> {
+                long[] ofCode = new long[coded.dictionary().size()];
+                of(coded.dictionary().entries().withType(type), ofCode.length, ofCode);
+                for (int row = 0; row < count; row++) {
+                    hashes[row] = ofCode[coded.codes()[row]];
                 }
             }
             case StringVector strings -> {

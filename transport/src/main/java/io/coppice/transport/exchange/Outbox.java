@@ -4,8 +4,8 @@ import io.coppice.engine.hash.ShardRouter;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchSink;
+import io.coppice.engine.vector.CodedBatchBuilder;
 import io.coppice.engine.vector.Rows;
 import io.coppice.transport.Address;
 import java.util.ArrayList;
@@ -80,6 +80,9 @@ final class Outbox implements BatchSink {
         if (buffer == null) {
             return;
         }
+        if (buffer.rows.size() >= FULL_BATCH_ROWS / 4 && buffer.rows.wouldDecode(batch)) {
+            buffer.flush();
+        }
         buffer.rows.append(batch, rows, count);
         if (buffer.rows.size() >= buffer.enoughRows
                 || buffer.rows.retainedBytes() > MAX_BATCH_BYTES) {
@@ -96,7 +99,7 @@ final class Outbox implements BatchSink {
         /// Those that still want rows.
         final List<Address> hosts;
 
-        BatchBuilder rows = new BatchBuilder(types);
+        CodedBatchBuilder rows = new CodedBatchBuilder(types);
 
         /// Doubles with each batch.
         int enoughRows = firstRows;
@@ -114,7 +117,7 @@ final class Outbox implements BatchSink {
             List<Exchange.PartitionBatch> batches = List.of(partitionBatch());
             hosts.removeIf(host -> !transmitter.send(host, batches, false));
             enoughRows = Math.min(rows.size() * 2, FULL_BATCH_ROWS);
-            rows = new BatchBuilder(types);
+            rows = new CodedBatchBuilder(types);
         }
     }
 }

@@ -8,11 +8,11 @@ import io.coppice.engine.function.Accumulator;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlAggregate;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.vector.Footprint;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -211,7 +211,8 @@ public final class BasicAggregates {
         }
     }
 
-    private static final class DistinctSketch implements Accumulator.Mergeable {
+    private static final class DistinctSketch
+            implements Accumulator.Mergeable, Accumulator.OfHashes {
         private final HllUnion sketch = new HllUnion(SKETCH_BITS);
 
         @Override
@@ -219,15 +220,15 @@ public final class BasicAggregates {
             switch (requireNonNull(arguments[0])) {
                 case Long integer -> sketch.update(integer);
                 case Double real -> sketch.update(real);
-                // The sketch passes over empty input, so each string gets one more byte.
-                case Bytes text ->
-                        sketch.update(
-                                ByteBuffer.allocate(text.length() + 1)
-                                        .put(text.array(), text.start(), text.length())
-                                        .array());
+                case Bytes text -> addHash(Hashes.ofBytes(text));
                 case Numeric number -> sketch.update(number.trimScale().toString());
                 case Object other -> sketch.update(other.hashCode());
             }
+        }
+
+        @Override
+        public void addHash(long hash) {
+            sketch.update(hash);
         }
 
         @Override

@@ -42,8 +42,15 @@ final class ByteSearch {
     }
 
     static boolean liesAt(byte[] array, int index, Bytes needle) {
-        if (needle.length() == 1) {
-            return array[index] == needle.array()[needle.start()];
+        if (needle.length() < Long.BYTES) {
+            return ByteWords.head(array, index, needle.length())
+                    == ByteWords.head(needle.array(), needle.start(), needle.length());
+        }
+        if (needle.length() <= 2 * Long.BYTES) {
+            int last = needle.length() - Long.BYTES;
+            return ByteWords.at(array, index) == ByteWords.at(needle.array(), needle.start())
+                    && ByteWords.at(array, index + last)
+                            == ByteWords.at(needle.array(), needle.start() + last);
         }
         return Arrays.equals(
                 array,
