@@ -58,3 +58,20 @@ SELECT sum(split_part(url, '-', 2)::int) FROM hit WHERE id <= 40000;
 SELECT count(*), sum(a.units) FROM hit a JOIN (SELECT DISTINCT url FROM hit WHERE id < 500) b USING (url);
 SELECT CASE WHEN units < 5 THEN 'few' WHEN units < 20 THEN 'some' END, count(*) FROM hit GROUP BY 1;
 SELECT id, url FROM hit WHERE id IN (3, 17, 20011, 39999);
+
+-- One shard with several chunks, whose strings share a dictionary. Only a row that is filtered out has no number.
+CREATE TABLE visit (id int, page text, code char(12), share float8);
+SELECT create_reference_table('visit');
+INSERT INTO visit
+SELECT n, CASE WHEN n = 20000 THEN 'p-none' WHEN n % 19 > 0 THEN 'p-' || n * 7 % (2000 + n / 4) END, 'c' || n * 11 % 3001, n % 977 / 100.0
+FROM generate_series(1, 30000) n;
+SELECT sum(substr(page, 3)::int), sum(length(coalesce(page, 'unknown'))) FROM visit WHERE id <> 20000;
+SELECT sum(substr(page, 3)::int) FROM visit;
+SELECT nullif(right(page, 1), '3'), count(*), max(upper(page)), min(share), max(share) FROM visit GROUP BY 1;
+SELECT count(*), count(page), count(DISTINCT page), count(DISTINCT code) FROM visit WHERE page LIKE '%7%' OR page IS NULL;
+SELECT code, count(*) FROM visit WHERE page IS NOT NULL GROUP BY 1 ORDER BY 2, 1 LIMIT 3;
+SELECT id, page, code, share FROM visit WHERE id IN (1, 19, 8193, 29999);
+SELECT count(*) FROM visit WHERE share = 1.23 OR share > 9.755;
+SELECT v.code, count(DISTINCT h.units), percentile_disc(0.5) WITHIN GROUP (ORDER BY h.id)
+FROM hit h JOIN visit v ON v.id = h.units + h.site GROUP BY 1 ORDER BY 1 LIMIT 4;
+SELECT count(*) FROM hit h JOIN visit v ON v.page = 'p-' || h.id;

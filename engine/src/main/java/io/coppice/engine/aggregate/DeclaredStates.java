@@ -7,12 +7,11 @@ import io.coppice.engine.function.AggregateDefinition;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.hash.StringHashes;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.PlanNode;
-import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
@@ -34,7 +33,7 @@ final class DeclaredStates implements GroupedStates {
     private final List<Accumulator> accumulators = new ArrayList<>();
     private final VectorBuffer nullFlags = new VectorBuffer();
     private long retainedBytes;
-    private final VectorBuffer decoded = new VectorBuffer();
+    private final StringHashes hasher = new StringHashes();
 
     DeclaredStates(
             AggregateCall call,
@@ -67,7 +66,7 @@ final class DeclaredStates implements GroupedStates {
                 && stage != PlanNode.Aggregate.Stage.FINAL
                 && accumulators.getFirst() instanceof Accumulator.OfHashes
                 && arguments.column(0) instanceof StringVector strings) {
-            addHashes(decoded.plain(strings, input.size()), input.size(), groups);
+            addHashes(strings, input.size(), groups);
             return;
         }
         @Nullable Object[] values = new Object[arguments.columns().length];
@@ -122,17 +121,17 @@ final class DeclaredStates implements GroupedStates {
         }
     }
 
-    private void addHashes(BytesVector strings, int count, int[] groups) {
+    private void addHashes(StringVector strings, int count, int[] groups) {
+        long[] hashes = hasher.of(strings, count);
 
         for (int row = 0; row < count; row++) {
             if (strings.isNull(row)) {
                 continue;
             }
-            long hash = Hashes.ofBytes(strings.data(), strings.starts()[row], strings.ends()[row]);
 
             Accumulator.OfHashes accumulator = (Accumulator.OfHashes) accumulators.get(groups[row]);
             retainedBytes -= accumulator.retainedBytes();
-            accumulator.addHash(hash);
+            accumulator.addHash(hashes[row]);
             retainedBytes += accumulator.retainedBytes();
         }
     }

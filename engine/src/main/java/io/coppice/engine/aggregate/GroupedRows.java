@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 /// The groups of a hash aggregation in memory: their keys, and the state of each call.
 public final class GroupedRows {
     private final List<Integer> keyColumns;
+    private final List<SqlType> keyTypes;
     private final GroupTable table;
     private final BatchBuilder keys;
     private final List<GroupedCall> calls;
@@ -27,7 +28,8 @@ public final class GroupedRows {
             PlanNode.Aggregate node, List<SqlType> inputTypes, AggregateContext context) {
         keyColumns = node.keys();
         table = new GroupTable(keyColumns.size());
-        keys = new BatchBuilder(keyColumns.stream().map(inputTypes::get).toList());
+        keyTypes = keyColumns.stream().map(inputTypes::get).toList();
+        keys = new BatchBuilder(keyTypes);
         calls =
                 node.calls().stream()
                         .map(
@@ -49,7 +51,9 @@ public final class GroupedRows {
         }
         Batch inputKeys = input.select(keyColumns);
         int[] groups = table.add(inputKeys);
-        keys.append(inputKeys, table.firstRows(), table.newGroups());
+        if (!GroupTable.keepsKeys(keyTypes)) {
+            keys.append(inputKeys, table.firstRows(), table.newGroups());
+        }
         addToCalls(input, groups);
     }
 
@@ -86,8 +90,7 @@ public final class GroupedRows {
         int count = groupCount();
         try {
             List<BatchCursor> parts = new ArrayList<>();
-            parts.add(
-                    new BatchCursor(List.of(new Batch(count, keys.build().columns())).iterator()));
+            parts.add(new BatchCursor(List.of(keys(count)).iterator()));
             calls.forEach(call -> parts.add(new BatchCursor(call.results(count))));
             for (int left = count; left > 0; ) {
                 int size = left;
@@ -115,6 +118,12 @@ public final class GroupedRows {
             total += call.retainedBytes();
         }
         return total;
+    }
+
+    private Batch keys(int count) {
+        return GroupTable.keepsKeys(keyTypes)
+                ? new Batch(count, table.keys(keyTypes.getFirst()))
+                : new Batch(count, keys.build().columns());
     }
 
     private void addToCalls(Batch input, int[] groups) {

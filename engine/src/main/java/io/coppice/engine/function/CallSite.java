@@ -26,6 +26,7 @@ public final class CallSite {
     private int batchRows = 1;
     private @Nullable Object memoKey;
     private @Nullable Object memo;
+    private boolean memoIsFinal;
 
     public CallSite(
             List<SqlType> argumentTypes,
@@ -115,7 +116,8 @@ public final class CallSite {
     /// the argument is constant, and otherwise whenever the text changes.
     @SuppressWarnings("unchecked") // A site calls one function, which derives one kind of thing.
     public <T> T memo(int argument, Bytes text, Function<Bytes, T> derive) {
-        if (memo == null || !(constantArguments.test(argument) || text.equals(memoKey))) {
+        if (memo == null || !(memoIsFinal || text.equals(memoKey))) {
+            memoIsFinal = constantArguments.test(argument);
             Bytes owned = Bytes.of(text.toArray());
             memo = derive.apply(owned);
             memoKey = owned;

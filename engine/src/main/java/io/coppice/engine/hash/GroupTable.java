@@ -1,9 +1,14 @@
 package io.coppice.engine.hash;
 
+import io.coppice.engine.types.Representation;
+import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.StringVector;
+import io.coppice.engine.vector.Vector;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Numbers the distinct keys of a stream of batches, nulls included, in order of appearance.
@@ -64,6 +69,18 @@ public final class GroupTable {
             index.find(encoder.encode(keys, false), keys.size(), groups);
         }
         return groups;
+    }
+
+    /// Whether it holds keys of these types as they came, so that its caller need not.
+    public static boolean keepsKeys(List<SqlType> types) {
+        return types.size() == 1
+                && types.getFirst().representation() == Representation.BYTES
+                && types.getFirst().kind() != TypeKind.BPCHAR;
+    }
+
+    /// The key of each group, if it [#keepsKeys].
+    public Vector keys(SqlType type) {
+        return stringGroups().values(type);
     }
 
     /// How many groups the last [#add] started.

@@ -1,5 +1,6 @@
 package io.coppice.engine.hash;
 
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.CodeMemo;
@@ -41,6 +42,10 @@ final class StringGroups {
                     return shifted(numbers, asked, -StringIndex.ABSENT);
                 });
         shifted(numbers, count, StringIndex.ABSENT);
+    }
+
+    BytesVector values(SqlType type) {
+        return index.values(type);
     }
 
     int size() {

@@ -36,6 +36,15 @@ public final class StringIndex {
         return new Dictionary((BytesVector) strings.build(), strings.size());
     }
 
+    /// The values so far, by their numbers.
+    BytesVector values(SqlType type) {
+        boolean[] nulls = nullNumber == ABSENT ? null : new boolean[size()];
+        if (nulls != null) {
+            nulls[nullNumber] = true;
+        }
+        return new BytesVector(type, strings.data(), strings.starts(), strings.ends(), nulls);
+    }
+
     public long retainedBytes() {
         return strings.retainedBytes() + (long) slots.length * Long.BYTES;
     }

@@ -11,6 +11,7 @@ import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuilder;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +19,45 @@ import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 
 class GroupTableTest {
+    @Test
+    void stringsOfAGrowingDictionaryAreNumberedAsTheyFirstAppear() {
+        Random random = new Random(1);
+        GroupTable table = new GroupTable(1);
+        Map<Object, Integer> expected = new HashMap<>();
+        for (int series = 0; series < 3; series++) {
+            VectorBuilder entries = VectorBuilder.of(SqlType.TEXT);
+            for (int batch = 0; batch < 20; batch++) {
+                random.ints(500, 0, 40_000)
+                        .forEach(
+                                word ->
+                                        entries.append(
+                                                Bytes.of(
+                                                        Integer.toString(word).repeat(word % 20))));
+                Dictionary grown =
+                        new Dictionary((BytesVector) entries.build(), entries.size(), entries);
+                int[] codes = random.ints(1000, 0, grown.size()).toArray();
+                boolean[] nulls = new boolean[codes.length];
+                nulls[random.nextInt(nulls.length)] = true;
+                Batch keys =
+                        new Batch(
+                                codes.length,
+                                new DictionaryVector(SqlType.TEXT, grown, codes, nulls));
+                int[] groups = table.add(batch % 5 == 0 ? keys.copy() : keys);
+                for (int row = 0; row < codes.length; row++) {
+                    int next = expected.size();
+                    assertThat(groups[row])
+                            .isEqualTo(
+                                    expected.computeIfAbsent(keys.column(0).get(row), _ -> next));
+                }
+            }
+        }
+        Vector kept = table.keys(SqlType.TEXT);
+        expected.forEach((key, group) -> assertThat(kept.get(group)).isEqualTo(key));
+    }
+
     @Property(tries = 200, seed = "1")
     void numbersKeysInOrderOfAppearanceWhicheverWayItFindsThem(@ForAll long seed) {
         Random random = new Random(seed);
