@@ -430,5 +430,8 @@ public final class Binder {
         BindContext binding = new BindContext(context, List.of());
         binding.startTrace(trace);
         PolicyBinder.check(binding, table, condition);
+        if (Lists.any(trace.columns.values(), field -> field.name().equals(RowAddress.NAME))) {
+            throw SqlError.unsupported("%s in a policy", RowAddress.NAME);
+        }
     }
 }

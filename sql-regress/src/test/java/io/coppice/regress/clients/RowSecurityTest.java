@@ -36,6 +36,13 @@ class RowSecurityTest {
     }
 
     @Test
+    void aPolicyCannotReadARowsAddress() {
+        TestDatabase.assertFails(
+                "0A000",
+                () -> database.run("CREATE POLICY placed ON note USING (ctid IS NOT NULL)"));
+    }
+
+    @Test
     void aPolicyPrunesAndLeakproofConditionsUseIndexes() throws SQLException {
         for (String sql :
                 new String[] {

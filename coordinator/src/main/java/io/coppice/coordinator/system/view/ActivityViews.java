@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /// What the sessions of all coordinators are doing and waiting for, and the functions that stop them.
 public final class ActivityViews {
-    private static final long PG_DATABASE = 1262;
+    static final long PG_DATABASE = 1262;
 
     /// @param blockers the ids of the sessions that it waits for
     private record SessionRow(Activity session, List<Integer> blockers) {

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Cast;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
+import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Dependency;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.Entry;
@@ -32,7 +33,7 @@ import java.util.stream.Stream;
 final class Dependencies {
     private static final long PG_REWRITE = 2618;
 
-    private record Address(long catalog, long oid, int column) {}
+    record Address(long catalog, long oid, int column) {}
 
     /// @param kind `deptype`
     private record Row(Address dependent, Address referenced, char kind) {}
@@ -195,9 +196,14 @@ final class Dependencies {
     }
 
     private Address addressOf(ObjectAddress object) {
+        return addressOf(catalog, object);
+    }
+
+    static Address addressOf(Catalog catalog, ObjectAddress object) {
         return switch (object.kind()) {
             case ENTRY ->
                     switch (catalog.find(object.entry()).orElseThrow()) {
+                        case Database _ -> new Address(ActivityViews.PG_DATABASE, object.oid(), 0);
                         case Schema schema ->
                                 new Address(RelationCatalogs.PG_NAMESPACE, schema.oid(), 0);
                         case UserType _, BaseType _, Domain _ -> type(object.oid());

@@ -180,7 +180,7 @@ final class RoutineCatalogs {
         return Routines.stored(view.planning()).filter(each -> view.rights().sees(each.oid()));
     }
 
-    private static <T> SystemRelation<T> standard(
+    static <T> SystemRelation<T> standard(
             String name,
             int number,
             Function<SessionView, Stream<T>> items,
@@ -193,9 +193,11 @@ final class RoutineCatalogs {
                 .lookup(
                         "specific_schema name",
                         (view, item) -> view.catalog().schema(routine.apply(item).schema()).name())
-                .column(
-                        "specific_name name",
-                        item -> routine.apply(item).name() + "_" + routine.apply(item).oid());
+                .column("specific_name name", item -> specificName(routine.apply(item)));
+    }
+
+    static String specificName(Routine routine) {
+        return routine.name() + "_" + routine.oid();
     }
 
     private static SystemRelation<?> routines() {
