@@ -72,6 +72,7 @@ public final class Segment {
     /// Gives a reference back; the last one unmaps the file.
     public void release() {
         if (references.decrementAndGet() == 0) {
+            columns.values().forEach(SegmentColumn::release);
             file.close();
         }
     }

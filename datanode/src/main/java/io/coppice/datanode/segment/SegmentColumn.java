@@ -29,6 +29,9 @@ public final class SegmentColumn {
     private final Summary summary;
     private @Nullable Parsed parsed;
 
+    /// Whether [DictionaryCache] may hold something of it.
+    volatile boolean hasDecodedDictionary;
+
     SegmentColumn(MappedFile file, int rows, Footer.Column stored) {
         this.file = file;
         this.rows = rows;
@@ -113,6 +116,13 @@ public final class SegmentColumn {
         return ((Block.Longs) block(mapping, position / Segment.CHUNK_ROWS))
                 .values()
                 .get(position % Segment.CHUNK_ROWS);
+    }
+
+    void release() {
+        if (hasDecodedDictionary) {
+            DictionaryCache.SHARED.forget(this);
+        }
+        fields.values().forEach(field -> field.text().release());
     }
 
     Mapping pin() {

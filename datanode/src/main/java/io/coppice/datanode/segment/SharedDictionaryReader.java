@@ -13,14 +13,17 @@ final class SharedDictionaryReader {
     /// Fetching one row's string costs about as much as decoding this many in order.
     private static final int ENTRIES_PER_ROW = 3;
 
+    /// Fewer rows do not look for a dictionary that another scan has decoded, since that takes a lock.
+    private static final int ROWS_WORTH_ASKING = 16;
+
     private final StoredStrings.Output fetched = new StoredStrings.Output();
     private final VectorBuffer buffer = new VectorBuffer();
+    private final VectorBuffer ranges = new VectorBuffer();
     private final ReadBuffers scratch;
     private @Nullable SegmentColumn column;
     private int firstChunk;
 
-    private StoredStrings.Appender decoded = new StoredStrings.Appender();
-    private int nextChunk;
+    private int dictionaryChunk;
     private long rowsRead;
     private @Nullable Dictionary dictionary;
 
@@ -40,8 +43,7 @@ final class SharedDictionaryReader {
         if (stored != column || block.firstChunk() != firstChunk) {
             column = stored;
             firstChunk = block.firstChunk();
-            nextChunk = firstChunk;
-            decoded = new StoredStrings.Appender();
+
             dictionary = null;
             rowsRead = 0;
         }
@@ -53,8 +55,15 @@ final class SharedDictionaryReader {
             codes[i] = (int) wide[i];
         }
         rowsRead += count;
-        if (block.base() + block.entries().count()
-                > Math.max(decoded.size(), rowsRead * ENTRIES_PER_ROW)) {
+        boolean repaid = block.base() + block.entries().count() <= rowsRead * ENTRIES_PER_ROW;
+        if (dictionary == null || dictionaryChunk != chunk) {
+            dictionaryChunk = chunk;
+            dictionary =
+                    repaid || count >= ROWS_WORTH_ASKING
+                            ? DictionaryCache.SHARED.upTo(stored, mapping, chunk, repaid, scratch)
+                            : null;
+        }
+        if (dictionary == null) {
             fetched.start(count);
             for (int i = 0; i < count; i++) {
                 Block.Shared owner = ownerOf(codes[i], stored, mapping, chunk);
@@ -62,13 +71,10 @@ final class SharedDictionaryReader {
             }
             return fetched.strings(type, nulls);
         }
-        for (; nextChunk <= chunk; nextChunk++) {
-            decoded.append(((Block.Shared) stored.block(mapping, nextChunk)).entries(), scratch);
-        }
-        if (dictionary == null || dictionary.size() != decoded.size()) {
-            dictionary = new Dictionary(decoded.strings(), decoded.size(), decoded);
-        }
-        return new DictionaryVector(type, dictionary, codes, nulls);
+        DictionaryVector coded = new DictionaryVector(type, dictionary, codes, nulls);
+        // Whoever is given codes prepares for all the entries, which few rows would not repay
+        // either.
+        return repaid ? coded : ranges.plain(coded, count);
     }
 
     /// The chunk that added a code. A row's own is tried first.

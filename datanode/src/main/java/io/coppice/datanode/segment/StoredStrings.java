@@ -39,15 +39,15 @@ record StoredStrings(
 
     /// The strings of several blocks, end to end. What it has given out stays as it is.
     static final class Appender {
-        private static final int GROWTH = 3;
+        private static final int GROWTH = 2;
 
         private byte[] data = {};
         private int[] starts = {};
         private int[] ends = {};
         private int size;
 
-        int size() {
-            return size;
+        long retainedBytes() {
+            return data.length + 2L * Integer.BYTES * starts.length;
         }
 
         BytesVector strings() {

@@ -13,7 +13,9 @@ import io.coppice.engine.vector.VectorBuilder;
 
 /// Evaluates an expression of one column with a large dictionary, for the first row that has each code.
 final class MemoEvaluator implements Evaluator {
-    private static final long MAX_RETAINED_BYTES = 16 << 20;
+    /// Each task of each query may hold this much, outside its budget.
+    private static final long MAX_RETAINED_BYTES =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 512);
 
     private final int column;
     private final Evaluator inner;
