@@ -211,9 +211,7 @@ public final class NumberText {
             return 1 / value < 0 ? "-0" : "0";
         }
         boolean single = kind == TypeKind.FLOAT4;
-        BigDecimal decimal =
-                new BigDecimal(single ? Float.toString((float) value) : Double.toString(value))
-                        .stripTrailingZeros();
+        BigDecimal decimal = ShortestDecimal.of(value, single);
         int exponent = decimal.precision() - decimal.scale() - 1;
         if (exponent >= -4 && exponent < (single ? 6 : 15)) {
             return decimal.toPlainString();
