@@ -124,15 +124,19 @@ final class DeclaredStates implements GroupedStates {
     private void addHashes(StringVector strings, int count, int[] groups) {
         long[] hashes = hasher.of(strings, count);
 
+        // Few groups are weighed once for the batch.
+        boolean few = accumulators.size() <= count / 8;
         for (int row = 0; row < count; row++) {
-            if (strings.isNull(row)) {
-                continue;
+            if (!strings.isNull(row)) {
+                Accumulator.OfHashes accumulator =
+                        (Accumulator.OfHashes) accumulators.get(groups[row]);
+                retainedBytes -= few ? 0 : accumulator.retainedBytes();
+                accumulator.addHash(hashes[row]);
+                retainedBytes += few ? 0 : accumulator.retainedBytes();
             }
-
-            Accumulator.OfHashes accumulator = (Accumulator.OfHashes) accumulators.get(groups[row]);
-            retainedBytes -= accumulator.retainedBytes();
-            accumulator.addHash(hashes[row]);
-            retainedBytes += accumulator.retainedBytes();
+        }
+        if (few) {
+            retainedBytes = accumulators.stream().mapToLong(Accumulator::retainedBytes).sum();
         }
     }
 
