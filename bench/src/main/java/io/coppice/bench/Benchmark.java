@@ -25,13 +25,15 @@ abstract class Benchmark implements Callable<Integer> {
     /// @param sql its text for each run
     /// @param duckSql the same as DuckDB spells it
     /// @param orderColumn see [Answer#difference]
+    /// @param roundsHalves whether it rounds quotients that are exact halves, which DuckDB's floats fall just short of
     record Query(
             String name,
             IntFunction<String> sql,
             IntFunction<String> duckSql,
-            OptionalInt orderColumn) {
+            OptionalInt orderColumn,
+            boolean roundsHalves) {
         Query(String name, IntFunction<String> sql, OptionalInt orderColumn) {
-            this(name, sql, sql, orderColumn);
+            this(name, sql, sql, orderColumn, false);
         }
 
         String text(BenchDatabase.Kind kind, int run) {

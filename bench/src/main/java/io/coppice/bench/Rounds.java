@@ -63,10 +63,7 @@ record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int 
         for (int i = 1; i < databases.size(); i++) {
             Optional<String> difference =
                     answers.getFirst()
-                            .difference(
-                                    answers.get(i),
-                                    query.orderColumn(),
-                                    query.sql().apply(round).contains("round("));
+                            .difference(answers.get(i), query.orderColumn(), query.roundsHalves());
             if (difference.isPresent()) {
                 throw new SQLException(
                         "the answer is not "

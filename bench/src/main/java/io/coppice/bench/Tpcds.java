@@ -92,12 +92,14 @@ final class Tpcds extends Benchmark {
                 String sql = Files.readString(file);
                 String name = file.getFileName().toString().replaceAll("^\\D*0*|\\.sql$", "");
                 // Q77 orders by its first two columns, in which a channel's total ties with its
-                // rows that have no id.
+                // rows that have no id. Q78 has ratios such as 0.575.
                 queries.add(
                         new Query(
                                 name,
                                 _ -> sql,
-                                name.equals("77") ? OptionalInt.of(0) : OptionalInt.empty()));
+                                _ -> sql,
+                                name.equals("77") ? OptionalInt.of(0) : OptionalInt.empty(),
+                                name.equals("78")));
             }
         }
         if (queries.isEmpty()) {

@@ -82,7 +82,8 @@ final class WebAnalytics extends Benchmark {
                                 nameAndRest[0],
                                 _ -> spellings[0],
                                 _ -> spellings[spellings.length - 1],
-                                OptionalInt.empty()));
+                                OptionalInt.empty(),
+                                false));
             }
         }
         return queries;
