@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A query or an expression as the binder understood it: relations and types by oid, columns by id, constants
@@ -57,6 +58,25 @@ public record Definition(
     /// The tables and views that it reads.
     public List<Long> relationsRead() {
         return ranges.stream().map(Range::relation).filter(oid -> oid != 0).distinct().toList();
+    }
+
+    /// The users' functions that it names, without those that they call in turn.
+    public List<Long> routinesNamed() {
+        return routinesIn(terms).distinct().toList();
+    }
+
+    private static Stream<Long> routinesIn(List<Term> terms) {
+        return terms.stream()
+                .flatMap(
+                        term -> {
+                            if (term instanceof Term.RowOf row) {
+                                return row.fields().values().stream()
+                                        .flatMap(Definition::routinesIn);
+                            }
+                            return term instanceof Term.RoutineRef(long oid)
+                                    ? Stream.of(oid)
+                                    : Stream.empty();
+                        });
     }
 
     public Definition map(UnaryOperator<Term> change) {

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.engine.collect.Lists;
@@ -218,6 +219,16 @@ final class BindContext {
         if (noted != null) {
             noted.routines.put(name, called.oid());
         }
+    }
+
+    /// What one of a table's expressions evaluates. The bodies that it holds take EXECUTE, as calls would.
+    Expr evaluated(StoredExpression expression) {
+        if (forUser && firesTriggers && !expression.isText()) {
+            for (long function : expression.definition().routinesNamed()) {
+                needs.add(new RequiredPrivilege(function, Privilege.EXECUTE, null, true, null));
+            }
+        }
+        return expression.bound();
     }
 
     /// The call that an operator or a cast stands for.

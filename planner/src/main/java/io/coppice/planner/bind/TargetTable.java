@@ -185,7 +185,8 @@ record TargetTable(
         return defaultValue == null
                 ? binding.domains.defaultOf(column.type())
                 : Rex.relabel(
-                        EngineExpressions.lift(defaultValue.bound(), _ -> Rex.TRUE), column.type());
+                        EngineExpressions.lift(binding.evaluated(defaultValue), _ -> Rex.TRUE),
+                        column.type());
     }
 
     RexNode inserted(
@@ -264,7 +265,7 @@ record TargetTable(
                         table.positionOf(column.id()),
                         Rex.relabel(
                                 EngineExpressions.lift(
-                                        column.generation().value().bound(),
+                                        binding.evaluated(column.generation().value()),
                                         id -> row.get(table.positionOf(id))),
                                 column.type()));
             }
@@ -290,7 +291,8 @@ record TargetTable(
 
     private void addCheckRule(
             Constraint.Check check, List<Integer> places, List<PlanNode.Check.Rule> rules) {
-        Expr condition = check.condition().bound().mapColumns(column -> placed(column, places));
+        Expr condition =
+                binding.evaluated(check.condition()).mapColumns(column -> placed(column, places));
         rules.add(rule(condition, checkViolation(check)));
     }
 
