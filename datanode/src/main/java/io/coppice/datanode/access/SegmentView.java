@@ -21,4 +21,7 @@ public interface SegmentView extends Postings {
 
     /// The groups of an aggregate projection, hidden rows included; or null while they are not built.
     @Nullable Partials partials(long index);
+
+    /// Has [#partials] give null until they are built again.
+    void discardPartials(long index);
 }

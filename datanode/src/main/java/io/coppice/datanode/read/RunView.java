@@ -108,6 +108,11 @@ record RunView(Run run, SnapshotView.Layer layer, TableLayout layout, Runnable s
         return run.file().projections().findPartials(index);
     }
 
+    @Override
+    public void discardPartials(long index) {
+        run.file().projections().discardPartials(index);
+    }
+
     /// A projection hides a row when the segment that it was made from does.
     private static final class ProjectionView implements SegmentView {
         private final Segment segment;
@@ -164,5 +169,8 @@ record RunView(Run run, SnapshotView.Layer layer, TableLayout layout, Runnable s
         public @Nullable Partials partials(long index) {
             return null;
         }
+
+        @Override
+        public void discardPartials(long index) {}
     }
 }

@@ -35,6 +35,9 @@ public final class ProjectionFiles {
     /// Those of the projections that are aggregates.
     private final Map<Long, Partials> partials = new ConcurrentHashMap<>(0);
 
+    /// Whether partials have been set aside since [#verify] last said so.
+    private boolean discarded;
+
     ProjectionFiles(SegmentFolder folder, long name, Segment segment) {
         this.folder = folder;
         this.name = name;
@@ -118,26 +121,33 @@ public final class ProjectionFiles {
     /// @return false if any were
     /// @throws SqlError XX001 if a sorted projection is damaged
     synchronized boolean verify() {
-        boolean sound = true;
         for (Map.Entry<Long, Segment> entry : Map.copyOf(projections).entrySet()) {
             Segment projection = entry.getValue();
             if (projection.retain()) {
                 try {
                     projection.verify();
                 } catch (SqlError e) {
-                    if (partials.remove(entry.getKey()) == null) {
+                    if (!partials.containsKey(entry.getKey())) {
                         throw e;
                     }
-                    if (projections.remove(entry.getKey(), projection)) {
-                        projection.release();
-                    }
-                    sound = false;
+                    discardPartials(entry.getKey());
                 } finally {
                     projection.release();
                 }
             }
         }
+        boolean sound = !discarded;
+        discarded = false;
         return sound;
+    }
+
+    /// Sets damaged partials aside.
+    public synchronized void discardPartials(long oid) {
+        Partials damaged = partials.remove(oid);
+        if (damaged != null && projections.remove(oid, damaged.file())) {
+            damaged.file().release();
+            discarded = true;
+        }
     }
 
     /// Deletes a projection that no statement can be using.

@@ -9,6 +9,8 @@ import io.coppice.datanode.segment.Partials;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.engine.aggregate.PartialAggregator;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Parallel;
 import io.coppice.engine.exec.PerDriver;
 import io.coppice.engine.exec.RowConsumer;
@@ -215,8 +217,23 @@ public final class RollupScan {
         for (Partials.Part part : visibleParts(view, partials)) {
             answered.set(part.firstChunk(), part.endChunk());
             pieces.add(
-                    driver ->
-                            readers.get(driver.number).read(partials.file(), part, driver.output));
+                    driver -> {
+                        try {
+                            return readers.get(driver.number)
+                                    .read(partials.file(), part, driver.output);
+                        } catch (SqlError error) {
+                            if (error.state() != SqlState.DATA_CORRUPTED) {
+                                throw error;
+                            }
+                            // Some groups may have been passed on, so the rows are for the next
+                            // attempt to read.
+                            view.discardPartials(projection);
+                            throw SqlError.of(
+                                    SqlState.RESTART_STATEMENT,
+                                    "could not read a projection: %s",
+                                    error.getMessage());
+                        }
+                    });
         }
         return answered;
     }

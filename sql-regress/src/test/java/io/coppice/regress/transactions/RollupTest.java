@@ -332,6 +332,13 @@ class RollupTest extends TwoClients {
             assertThat(client.run(BY_DAY)).isEqualTo(answer);
             client.run("VACUUM entry");
             assertThat(inUse).hasBinaryContent(sound);
+
+            try (RandomAccessFile file = new RandomAccessFile(inUse.toFile(), "rw")) {
+                file.write(new byte[sound.length]);
+            }
+            assertThat(client.run(BY_DAY)).isEqualTo(answer);
+            client.run("VACUUM entry");
+            assertThat(inUse).hasBinaryContent(sound);
         }
     }
 
