@@ -1,6 +1,7 @@
 package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.MissingPartitions;
+import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.table.AutomaticPartitions;
 import io.coppice.coordinator.txn.StatementScope;
@@ -14,8 +15,12 @@ import java.util.function.Function;
 
 /// The partitions that the earlier attempts at one statement have missed.
 final class NeededPartitions {
+    /// Beyond one for each shard, since an attempt learns what only one of them lacks.
+    private static final int MAX_RESTARTS = 100;
+
     private final Session session;
     private final Map<Long, Set<Long>> keysByTable = new TreeMap<>();
+    private int restarts;
 
     NeededPartitions(Session session) {
         this.session = session;
@@ -27,8 +32,29 @@ final class NeededPartitions {
         try {
             return body.apply(scope);
         } catch (SqlError error) {
-            note(error);
+            if (note(error)) {
+                countRestart(scope);
+            }
             throw error;
+        }
+    }
+
+    /// Times that come from a sequence, or by chance, are others in each attempt.
+    private void countRestart(StatementScope scope) {
+        int shards =
+                keysByTable.keySet().stream()
+                        .mapToInt(
+                                oid ->
+                                        scope.catalog().find(oid).orElse(null)
+                                                        instanceof Table table
+                                                ? table.distribution().shardCount()
+                                                : 1)
+                        .sum();
+        if (++restarts > MAX_RESTARTS + shards) {
+            throw SqlError.of(
+                            SqlState.PROGRAM_LIMIT_EXCEEDED,
+                            "statement needs other partitions each time that it starts again")
+                    .hint("If its times are volatile, store the rows in another table first.");
         }
     }
 
@@ -41,6 +67,7 @@ final class NeededPartitions {
                 if (!note(error) || !tryToCreate(outer)) {
                     throw error;
                 }
+                countRestart(outer);
             }
         }
     }

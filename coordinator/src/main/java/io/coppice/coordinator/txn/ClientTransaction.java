@@ -60,6 +60,7 @@ final class ClientTransaction implements Transaction {
     private final List<Consumer<StatementScope>> lastSteps = new ArrayList<>();
     private final Set<Long> written = ConcurrentHashMap.newKeySet();
     private final Set<Long> rerouted = ConcurrentHashMap.newKeySet();
+    private final LatePartitions latePartitions = new LatePartitions();
     private final SerialReads serialReads = new SerialReads();
     private Isolation isolation;
     private volatile boolean readOnly;
@@ -311,6 +312,10 @@ final class ClientTransaction implements Transaction {
 
     void noteWritten(long table) {
         written.add(table);
+    }
+
+    LatePartitions latePartitions() {
+        return latePartitions;
     }
 
     void noteRerouted(long table) {

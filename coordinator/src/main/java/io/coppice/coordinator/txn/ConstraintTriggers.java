@@ -72,6 +72,21 @@ final class ConstraintTriggers {
         return changed;
     }
 
+    /// The partitioned tables whose rows may have lost what they refer to.
+    List<Long> partitionedChildrenOf(List<WrittenTable> written) {
+        List<Long> children = new ArrayList<>(0);
+        for (WrittenTable each : written) {
+            if (each.deleted() || !each.assigned().isEmpty()) {
+                for (Catalog.Reference reference : catalog.referencesToRowsOf(each.table())) {
+                    if (reference.child().partitioning() != null && losesKeys(each, reference)) {
+                        children.add(reference.child().oid());
+                    }
+                }
+            }
+        }
+        return children;
+    }
+
     /// Whether an action may set off a trigger, so that [#fireAsStatements] must take the place of the datanodes.
     boolean needStatements(List<WrittenTable> written) {
         CascadeTriggers cascades = new CascadeTriggers(catalog);

@@ -32,10 +32,23 @@ final class Settler {
     }
 
     void settle(List<PendingWrite> writes) {
+        writes.forEach(this::requireKnownConflicts);
         List<WrittenTable> written = writtenBy(writes);
         while (!written.isEmpty()) {
             written = round(written);
             attempt.nextStep(); // The round may have written under this number.
+        }
+    }
+
+    /// A global key leads ON CONFLICT to the row in the way, in whichever partition that lies by now.
+    private void requireKnownConflicts(PendingWrite write) {
+        if (write.action() instanceof WriteAction.Insert insert
+                && insert.onConflict() != null
+                && insert.onConflict().update() != null) {
+            Table table = catalog.table(write.table());
+            if (table.partitioning() != null && !table.globalKeys().isEmpty()) {
+                attempt.requireAllPartitionsOf(List.of(table.oid()));
+            }
         }
     }
 
@@ -143,6 +156,7 @@ final class Settler {
             ConstraintTriggers triggers, List<WrittenTable> written) {
         List<WrittenTable> next = new ArrayList<>();
         Set<Long> changed = Set.of();
+        attempt.requireAllPartitionsOf(triggers.partitionedChildrenOf(written));
         boolean asStatements = triggers.needStatements(written);
         if (asStatements) {
             triggers.fireAsStatements(written, attempt.actionRunner());

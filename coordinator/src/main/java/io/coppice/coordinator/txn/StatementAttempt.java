@@ -201,6 +201,11 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
     public void admit(DistributedPlan plan) {
         sendDefinitions();
         admission.admit(plan);
+        if (readsLatest) {
+            transaction
+                    .latePartitions()
+                    .requireNone(this, plan.parents(), snapshot.current()::catalog);
+        }
         if (snapshot.isBorrowed() && admission.plans().shape() != PlanShape.OTHER) {
             transaction.readAt(snapshot.current());
         } else {
@@ -294,6 +299,11 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
         }
         snapshot.renew();
         readsLatest = true;
+    }
+
+    /// Call once the rows are locked whose writers may have made partitions of these tables. See [LatePartitions].
+    void requireAllPartitionsOf(Collection<Long> tables) {
+        transaction.latePartitions().requireNone(this, tables, node::catalog);
     }
 
     Snapshot shareSnapshot() {

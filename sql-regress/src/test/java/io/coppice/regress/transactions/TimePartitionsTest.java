@@ -160,6 +160,54 @@ class TimePartitionsTest extends TwoClients {
         assertThat(one.run(PARTITIONS)).isEqualTo("entry_p20240101 / entry_p20240102");
     }
 
+    /// Returns the outcome of a statement that has waited for a row in a new partition.
+    private String behindANewPartition(String action, String statement) {
+        one.run(
+                "DROP TABLE IF EXISTS host",
+                "CREATE TABLE host (id int PRIMARY KEY)",
+                "INSERT INTO host VALUES (1), (2)");
+        create(
+                "id int PRIMARY KEY, at date, serial int UNIQUE, host int REFERENCES host "
+                        + action,
+                "partition_interval = '1 day'");
+        one.run(
+                "CREATE OR REPLACE FUNCTION entries() RETURNS bigint LANGUAGE plpgsql AS 'BEGIN PERFORM FROM entry; PERFORM pg_advisory_xact_lock(1); RETURN (SELECT count(*) FROM entry); END'",
+                "INSERT INTO entry VALUES (1, '2024-01-01', 1, 1)",
+                "BEGIN",
+                "SELECT pg_advisory_xact_lock(1)",
+                "INSERT INTO entry VALUES (2, '2024-01-02', 2, 2)");
+        CompletableFuture<String> waiting = two.blockOn(statement);
+        one.run("COMMIT");
+        return waiting.join();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "ON DELETE NO ACTION|DELETE FROM host WHERE id = 2|ERROR 23503|2",
+                "ON DELETE SET NULL|DELETE FROM host WHERE id = 2|1|0",
+                "ON UPDATE CASCADE|UPDATE host SET id = 3 WHERE id = 2|1|3",
+                "MATCH FULL|INSERT INTO entry VALUES (2, '2024-01-01') ON CONFLICT (id) DO UPDATE SET host = 9|ERROR 23503|2",
+                "MATCH FULL|SELECT entries()|2|2"
+            })
+    void aStatementThatHasWaitedKnowsThePartitionMadeMeanwhile(
+            String action, String statement, String outcome, String host) {
+        assertThat(behindANewPartition(action, statement)).isEqualTo(outcome);
+        assertThat(one.run("SELECT coalesce(host, 0) FROM entry WHERE id = 2")).isEqualTo(host);
+    }
+
+    @Test
+    void anUpsertKeepsTheGlobalKeysOfAPartitionMadeMeanwhile() {
+        assertThat(
+                        behindANewPartition(
+                                "",
+                                "INSERT INTO entry VALUES (2, '2024-01-01') ON CONFLICT (id) DO UPDATE SET serial = 7"))
+                .isEqualTo("1");
+        assertThat(one.run("SELECT id FROM entry WHERE serial = 7")).isEqualTo("2");
+    }
+
     @Test
     void aWriterNeedsNoRightToCreateAndGainsNone() {
         createDaily();
@@ -181,6 +229,20 @@ class TimePartitionsTest extends TwoClients {
                 .isEqualTo("ERROR 23514");
         assertThat(one.attempt("INSERT INTO entry VALUES (1, NULL)")).isEqualTo("ERROR 23514");
         assertThat(one.run(PARTITION_COUNT)).isEqualTo("2");
+    }
+
+    @Test
+    void aTimeThatIsAnotherInEachAttemptEndsTheStatement() {
+        one.run(
+                "CREATE TABLE entry (at date) PARTITION BY RANGE (at) WITH (partition_interval = '1 day')",
+                "CREATE SEQUENCE days");
+
+        assertThat(
+                        one.attempt(
+                                "INSERT INTO entry VALUES (date '2024-01-01' + nextval('days')::int)"))
+                .isEqualTo("ERROR 54000");
+        assertThat(one.run("SELECT last_value < 200 FROM days")).isEqualTo("t");
+        assertThat(one.run(PARTITION_COUNT)).isEqualTo("0");
     }
 
     @Test
