@@ -107,7 +107,7 @@ abstract class Benchmark implements Callable<Integer> {
         }
     }
 
-    Results againstPeers() throws IOException, SQLException {
+    QueryTimes againstPeers() throws IOException, SQLException {
         print("%s, %d cores%n", title(), Runtime.getRuntime().availableProcessors());
         Files.createDirectories(folder());
         try (Server server = url == null ? new Server(coppiceFolder(), List.of()) : null;
@@ -135,14 +135,14 @@ abstract class Benchmark implements Callable<Integer> {
     }
 
     /// Times a Coppice that holds the data already.
-    Results alone(Server server, int untimed, int timed) throws IOException, SQLException {
+    QueryTimes alone(Server server, int untimed, int timed) throws IOException, SQLException {
         try (BenchDatabase coppice = server.connect()) {
             return benchmark(List.of(coppice), untimed, timed);
         }
     }
 
     /// Loads and times a new cluster of six processes.
-    Results onCluster() throws IOException, SQLException {
+    QueryTimes onCluster() throws IOException, SQLException {
         try (ScratchFolder scratch = ScratchFolder.create();
                 NodeServers cluster = new NodeServers(scratch.path(), 3);
                 BenchDatabase coppice =
@@ -199,13 +199,13 @@ abstract class Benchmark implements Callable<Integer> {
         return requireNonNull(data).resolve(dataName());
     }
 
-    private Results benchmark(List<BenchDatabase> databases, int untimed, int timed)
+    private QueryTimes benchmark(List<BenchDatabase> databases, int untimed, int timed)
             throws IOException, SQLException {
         List<Query> wanted =
                 queries().stream()
                         .filter(query -> chosen.isEmpty() || chosen.contains(query.name()))
                         .toList();
-        Results results = new Rounds(databases, wanted, untimed, timed).run(title(), explains);
+        QueryTimes results = new Rounds(databases, wanted, untimed, timed).run(title(), explains);
         results.print();
         return results;
     }

@@ -17,7 +17,7 @@ final class Chart {
 
     private Chart() {}
 
-    static String of(List<Results> benchmarks) {
+    static String of(List<QueryTimes> benchmarks) {
         int rows =
                 benchmarks.stream()
                         .mapToInt(benchmark -> benchmark.rows().size() + 1)
@@ -37,10 +37,10 @@ final class Chart {
         return chart.svg.toString();
     }
 
-    private void panel(Results benchmark, int left) {
+    private void panel(QueryTimes benchmark, int left) {
         add("<text x='%d' y='%d' font-weight='bold'>%s</text>", left, TOP - 12, benchmark.title());
         int y = TOP;
-        for (Results.Row row :
+        for (QueryTimes.Row row :
                 Stream.concat(benchmark.rows().stream(), Stream.of(benchmark.geometricMean()))
                         .toList()) {
             int width = (int) (Math.min(row.ratio(), LONGEST_BAR) * PIXELS_FOR_ONE);

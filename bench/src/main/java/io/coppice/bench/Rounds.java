@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int warmups, int runs) {
     private static final Pattern CHUNKS = Pattern.compile("Total Chunks: total=(\\d+) read=(\\d+)");
 
-    Results run(String title, boolean explains) throws SQLException {
+    QueryTimes run(String title, boolean explains) throws SQLException {
         double[][][] millis = new double[queries.size()][databases.size()][warmups + runs];
         Map<Integer, String> failures = new TreeMap<>();
         for (int round = 0; round < warmups + runs; round++) {
@@ -28,7 +28,7 @@ record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int 
                 }
             }
         }
-        List<Results.Row> rows = new ArrayList<>();
+        List<QueryTimes.Row> rows = new ArrayList<>();
         for (int i = 0; i < queries.size(); i++) {
             if (!failures.containsKey(i)) {
                 String plan =
@@ -38,14 +38,14 @@ record Rounds(List<BenchDatabase> databases, List<Benchmark.Query> queries, int 
                                 .text();
                 Benchmark.print("%s", explains ? queries.get(i).name() + "\n" + plan + "\n\n" : "");
                 rows.add(
-                        new Results.Row(
+                        new QueryTimes.Row(
                                 queries.get(i).name(),
                                 medians(millis[i]),
                                 firstTimed(millis[i]),
                                 chunksRead(plan)));
             }
         }
-        return new Results(
+        return new QueryTimes(
                 title,
                 databases.stream().map(BenchDatabase::kind).toList(),
                 rows,

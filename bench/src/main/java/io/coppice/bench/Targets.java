@@ -57,16 +57,16 @@ final class Targets implements Callable<Integer> {
     @Nullable Path tpcdsTexts;
 
     private final List<String> table = new ArrayList<>();
-    private final List<Results> benchmarks = new ArrayList<>();
+    private final List<QueryTimes> benchmarks = new ArrayList<>();
 
     @Override
     public Integer call() throws IOException, SQLException {
         Tpch small = new Tpch(1, data);
         small.forget();
-        Results warm = tpch(small);
+        QueryTimes warm = tpch(small);
         atMost("TPC-H SF1, fourth run after loading", "DuckDB", warm.firstRatio(), 0.65);
         loading(small, 1.5, 1.25);
-        Results cluster = small.onCluster();
+        QueryTimes cluster = small.onCluster();
         atMost(
                 "TPC-H SF1 on six processes",
                 "one server",
@@ -76,7 +76,7 @@ final class Targets implements Callable<Integer> {
         if (tpcdsTexts != null) {
             mean(new Tpcds(tpcdsTexts, data), 0.6);
         }
-        Results large = tpch(new Tpch(10, data));
+        QueryTimes large = tpch(new Tpch(10, data));
         atMost("TPC-H SF10 against SF1", "ourselves", large.meanMillis() / warm.meanMillis(), 11);
         restartAndOneCore(small);
         pruning();
@@ -91,8 +91,8 @@ final class Targets implements Callable<Integer> {
         return agreed && cluster.failures().isEmpty() ? 0 : 1;
     }
 
-    private Results tpch(Tpch tpch) throws IOException, SQLException {
-        Results results = mean(tpch, 0.5);
+    private QueryTimes tpch(Tpch tpch) throws IOException, SQLException {
+        QueryTimes results = mean(tpch, 0.5);
         worst(results, "query", _ -> true, 2.5);
         return results;
     }
@@ -100,15 +100,15 @@ final class Targets implements Callable<Integer> {
     private void web() throws IOException, SQLException {
         WebAnalytics web = new WebAnalytics(data);
         web.forget();
-        Results results = mean(web, 0.6);
-        Predicate<Results.Row> divides = row -> row.query().startsWith(WebAnalytics.DIVISION);
+        QueryTimes results = mean(web, 0.6);
+        Predicate<QueryTimes.Row> divides = row -> row.query().startsWith(WebAnalytics.DIVISION);
         worst(results, "query", divides.negate(), 1.5);
         worst(results, "decimal division", divides, 4);
         loading(web, 1.3, 1);
     }
 
-    private Results mean(Benchmark benchmark, double target) throws IOException, SQLException {
-        Results results = benchmark.againstPeers();
+    private QueryTimes mean(Benchmark benchmark, double target) throws IOException, SQLException {
+        QueryTimes results = benchmark.againstPeers();
         benchmarks.add(results);
         atMost(
                 results.title() + ", geometric mean",
@@ -118,10 +118,11 @@ final class Targets implements Callable<Integer> {
         return results;
     }
 
-    private void worst(Results results, String kind, Predicate<Results.Row> among, double target) {
+    private void worst(
+            QueryTimes results, String kind, Predicate<QueryTimes.Row> among, double target) {
         results.rows().stream()
                 .filter(among)
-                .max(Comparator.comparingDouble(Results.Row::ratio))
+                .max(Comparator.comparingDouble(QueryTimes.Row::ratio))
                 .ifPresent(
                         row ->
                                 atMost(
@@ -179,7 +180,7 @@ final class Targets implements Callable<Integer> {
     }
 
     private void pruning() throws IOException, SQLException {
-        Results events = new Events(data).againstPeers();
+        QueryTimes events = new Events(data).againstPeers();
         benchmarks.add(events);
         atMost("Pruning suite, geometric mean", "DuckDB", events.geometricMean().ratio(), 1);
         atMost(

@@ -7,7 +7,7 @@ import java.util.stream.DoubleStream;
 /// The times of one [Benchmark]. Coppice is the first contender.
 ///
 /// @param failures one line for each query that failed or disagreed, and so has no row
-record Results(
+record QueryTimes(
         String title, List<BenchDatabase.Kind> databases, List<Row> rows, List<String> failures) {
     /// @param millis the median of each contender
     /// @param firstMillis the first timed run of each
@@ -57,7 +57,7 @@ record Results(
         databases.forEach(kind -> Benchmark.print("%15s", kind.title + " ms"));
         databases.stream().skip(1).forEach(peer -> Benchmark.print("%15s", "/ " + peer.title));
         Benchmark.print("%15s%n", "chunks read");
-        rows.forEach(Results::print);
+        rows.forEach(QueryTimes::print);
         print(geometricMean());
         failures.forEach(failure -> Benchmark.print("FAILED, and not in the mean: %s%n", failure));
         Benchmark.print(
