@@ -8,11 +8,13 @@ import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.engine.error.SqlError;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /// Finds a replica's damaged segments and indexes: those that a reader has met, and once a day all the others.
 public final class Scrubber implements AutoCloseable {
@@ -38,10 +40,12 @@ public final class Scrubber implements AutoCloseable {
 
     private void round() {
         long alarms = Segment.damageReports();
-        if ((alarms > alarmsHeard && !damaged)
-                || System.nanoTime() - verifiedNanos
-                        > (damaged ? WHILE_DAMAGED : INTERVAL).toNanos()) {
+        if (System.nanoTime() - verifiedNanos > (damaged ? WHILE_DAMAGED : INTERVAL).toNanos()) {
             verify();
+            alarmsHeard = alarms;
+        } else if (alarms > alarmsHeard && !damaged) {
+            // The alarm may be another replica's, and says nothing of indexes.
+            verifySegments();
             alarmsHeard = alarms;
         }
     }
@@ -52,6 +56,16 @@ public final class Scrubber implements AutoCloseable {
 
     /// Reads every segment, and compares every index with them. Returns a message for each that is damaged.
     public List<String> verify() {
+        List<String> messages = verifySegments();
+        verifiedNanos = System.nanoTime();
+        // An index is mended here, from segments that are sound.
+        if (messages.isEmpty()) {
+            state.tables().shards().forEach(shard -> messages.addAll(verifyIndexes(shard)));
+        }
+        return messages;
+    }
+
+    private List<String> verifySegments() {
         List<String> messages = new ArrayList<>();
         for (Shard shard : state.tables().shards()) {
             try (RowSet rows = shard.rows().tryAcquire()) {
@@ -74,11 +88,6 @@ public final class Scrubber implements AutoCloseable {
             messages.forEach(LOG::error);
         }
         damaged = !messages.isEmpty();
-        verifiedNanos = System.nanoTime();
-        // An index is mended here, from segments that are sound.
-        if (!damaged) {
-            state.tables().shards().forEach(shard -> messages.addAll(verifyIndexes(shard)));
-        }
         return messages;
     }
 
