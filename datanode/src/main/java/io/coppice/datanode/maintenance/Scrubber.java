@@ -8,13 +8,11 @@ import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupState;
 import io.coppice.datanode.shard.Shard;
 import io.coppice.engine.error.SqlError;
-
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// Finds a replica's damaged segments and indexes: those that a reader has met, and once a day all the others.
 public final class Scrubber implements AutoCloseable {
