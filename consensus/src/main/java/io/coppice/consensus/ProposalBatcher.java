@@ -89,25 +89,37 @@ final class ProposalBatcher {
         } catch (RuntimeException | Error e) {
             outcome = CompletableFuture.failedFuture(e);
         }
-        advance(() -> sent++);
+        if (outcome.isDone()) {
+            // One signal, or the next sender would wake before its turn.
+            pendingBytes.release(charge);
+            advance(1, 1);
+            failUnanswered(batch, outcome.handle((_, failure) -> failure).join());
+            return;
+        }
+        advance(1, 0);
         // Ratis never replies for an entry that is applied just as its leader steps down.
         CompletableFuture.anyOf(outcome, batch.getLast().result())
                 .whenComplete(
                         (_, failure) -> {
                             pendingBytes.release(charge);
-                            advance(() -> ended++);
+                            advance(0, 1);
                             failUnanswered(batch, failure);
                         });
     }
 
     private static int bytesOf(List<Proposal> batch) {
-        return batch.stream().mapToInt(proposal -> proposal.encoded().length).sum();
+        int bytes = 0;
+        for (Proposal proposal : batch) {
+            bytes += proposal.encoded().length;
+        }
+        return bytes;
     }
 
-    private void advance(Runnable count) {
+    private void advance(int newlySent, int newlyEnded) {
         lock.lock();
         try {
-            count.run();
+            sent += newlySent;
+            ended += newlyEnded;
             changed.signalAll();
         } finally {
             lock.unlock();

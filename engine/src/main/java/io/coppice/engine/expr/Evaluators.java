@@ -11,6 +11,7 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
@@ -30,6 +31,7 @@ public final class Evaluators {
         Compiler compiler = new Compiler(bindings.environment());
         Evaluator[] evaluators = new Evaluator[expressions.size()];
         Evaluator failing = null;
+        List<Expr> computed = new ArrayList<>(0);
         for (int i = 0; i < evaluators.length; i++) {
             Expr expression = expressions.get(i);
             Expr bound = expression instanceof Expr.Column ? expression : bindings.bind(expression);
@@ -37,6 +39,9 @@ public final class Evaluators {
                     expression instanceof Expr.Column
                             ? compiler.compile(expression)
                             : compile(compiler, bound);
+            if (!bound.isLeaf()) {
+                computed.add(bound);
+            }
             failing = (failing == null && bound instanceof Expr.Raise) ? evaluators[i] : failing;
         }
         Evaluator first = failing;
@@ -53,14 +58,14 @@ public final class Evaluators {
                     }
                     return new Batch(batch.size(), columns);
                 };
-        return hasRelatedEffects(expressions)
+        return hasRelatedEffects(computed)
                 ? batch -> rowByRow(batch, byColumns, expressions)
                 : byColumns;
     }
 
     /// Whether two calls can see each other through the session, as `nextval` and `currval` do.
     private static boolean hasRelatedEffects(List<Expr> expressions) {
-        Deque<Expr> pending = new ArrayDeque<>(Lists.filter(expressions, each -> !each.isLeaf()));
+        Deque<Expr> pending = new ArrayDeque<>(expressions);
         int effects = 0;
         while (!pending.isEmpty()) {
             Expr next = pending.pop();

@@ -3,6 +3,7 @@ package io.coppice.engine.plan;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.stored.Stored;
@@ -16,7 +17,6 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A scalar expression over the columns of one row.
@@ -194,9 +194,7 @@ public sealed interface Expr {
             case And(var terms) -> terms;
             case Or(var terms) -> terms;
             case Not(var input) -> List.of(input);
-            case Case(var branches, var otherwise, _) ->
-                    Stream.concat(branches.stream().flatMap(Expr::partsOf), Stream.of(otherwise))
-                            .toList();
+            case Case choice -> partsOf(choice);
             case Coalesce(var items, _) -> items;
         };
     }
@@ -208,8 +206,14 @@ public sealed interface Expr {
         return all;
     }
 
-    private static Stream<Expr> partsOf(When when) {
-        return Stream.of(when.condition(), when.result());
+    private static List<Expr> partsOf(Case choice) {
+        List<Expr> parts = new ArrayList<>(2 * choice.branches().size() + 1);
+        for (When when : choice.branches()) {
+            parts.add(when.condition());
+            parts.add(when.result());
+        }
+        parts.add(choice.otherwise());
+        return parts;
     }
 
     /// This expression with `change` applied to each child.
@@ -230,7 +234,7 @@ public sealed interface Expr {
             case Not(var input) -> new Not(change.apply(input));
             case Case(var branches, var otherwise, var type) ->
                     new Case(
-                            branches.stream().map(when -> changed(when, change)).toList(),
+                            Lists.map(branches, when -> changed(when, change)),
                             change.apply(otherwise),
                             type);
             case Coalesce(var items, var type) -> new Coalesce(map(items, change), type);
