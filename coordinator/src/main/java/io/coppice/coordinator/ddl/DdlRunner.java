@@ -117,6 +117,8 @@ public final class DdlRunner {
                     done("ALTER TABLE", () -> AlterTableCommand.alter(context, alter));
             case Ddl.AttachIndex attach ->
                     done("ALTER INDEX", () -> new IndexAttachment(context).attach(attach));
+            case Ddl.TuneIndex tune ->
+                    done("ALTER INDEX", () -> new IndexCommands(context).tune(tune));
             case Ddl.Rename rename ->
                     done(
                             "ALTER " + rename.kind(),

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
+import io.coppice.engine.expr.SetExpander;
 import io.coppice.engine.function.TriggerCalls;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
@@ -262,7 +263,12 @@ public final class Task {
                     produce(
                             unnest.input(),
                             consumer.through(
-                                    sink -> new UnnestOperator(unnest, bindings(), paced(sink)),
+                                    sink ->
+                                            new SetExpander(
+                                                    unnest.calls(),
+                                                    unnest.ordinality(),
+                                                    bindings(),
+                                                    paced(sink)),
                                     ScanHints.NONE));
 
             case PlanNode.Append append -> RowOperators.append(append, consumer, this);

@@ -4,12 +4,12 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 
 /// Ends the loops of a call that nobody can cancel, such as that for an index's key. It counts, so that all replicas agree.
-final class StepBudget implements Runnable {
+public final class StepBudget implements Runnable {
     private static final int MAX_STEPS = 1_000_000;
 
     private int taken;
 
-    void renew() {
+    public void renew() {
         taken = 0;
     }
 

@@ -39,6 +39,11 @@ public record FunctionDefinition(
     /// @param defaultText the text form of the value that an omitted argument takes
     public record Parameter(String name, SqlType type, @Nullable String defaultText) {}
 
+    /// The types of the columns that it gives as a set, in a call of this type.
+    public List<SqlType> columnsOf(SqlType result) {
+        return resultColumns.size() > 1 ? result.parts() : List.of(result);
+    }
+
     /// The name of the extension that it belongs to.
     public Optional<String> extension() {
         return Optional.ofNullable(method.getDeclaringClass().getAnnotation(SqlExtension.class))

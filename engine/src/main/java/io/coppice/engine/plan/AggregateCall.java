@@ -1,5 +1,6 @@
 package io.coppice.engine.plan;
 
+import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.SqlType;
 import java.util.List;
 import java.util.Set;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// @param signature one of the constants here, or that of a declared aggregate
 /// @param filter a boolean column that chooses the rows, if any
 /// @param type of the column produced: in the partial stage, the state's. It decides how `sum` adds
+@Stored(fields = "signature arguments distinct filter order type")
 public record AggregateCall(
         String signature,
         List<Integer> arguments,

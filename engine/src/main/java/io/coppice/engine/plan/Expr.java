@@ -3,7 +3,6 @@ package io.coppice.engine.plan;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.stack.DeepStack;
 import io.coppice.engine.stored.Stored;
@@ -234,7 +233,7 @@ public sealed interface Expr {
             case Not(var input) -> new Not(change.apply(input));
             case Case(var branches, var otherwise, var type) ->
                     new Case(
-                            Lists.map(branches, when -> changed(when, change)),
+                            branches.stream().map(when -> changed(when, change)).toList(),
                             change.apply(otherwise),
                             type);
             case Coalesce(var items, var type) -> new Coalesce(map(items, change), type);

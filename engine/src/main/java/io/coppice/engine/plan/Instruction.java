@@ -62,6 +62,10 @@ public sealed interface Instruction {
     @Stored(tag = "Return", fields = "place value")
     record Return(String place, Expr value) implements Instruction {}
 
+    /// Returns the one value of a query's one row, or null if it has none.
+    @Stored(tag = "ReturnQuery", fields = "stages")
+    record ReturnQuery(List<QueryStage> stages) implements Instruction {}
+
     /// RAISE EXCEPTION.
     ///
     /// @param message the pieces of its format, between which the arguments go; or none
@@ -113,6 +117,8 @@ public sealed interface Instruction {
                         label, all.apply(body), handlers.stream().map(changed).toList(), error);
             }
             case Return(var place, var value) -> new Return(place, change.apply(value));
+            case ReturnQuery(var stages) ->
+                    new ReturnQuery(stages.stream().map(stage -> stage.map(change)).toList());
             case Fail(var place, var message, var arguments, var options) -> {
                 UnaryOperator<Option> changed =
                         old -> new Option(old.name(), change.apply(old.value()));

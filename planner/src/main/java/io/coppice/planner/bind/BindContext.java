@@ -72,6 +72,9 @@ final class BindContext {
     /// The functions whose bodies are being inlined around this point.
     final List<Long> callers = new ArrayList<>();
 
+    /// That of the statement or the body in which this body is called.
+    @Nullable BindContext outer;
+
     /// Counts those of the whole statement.
     private final AtomicInteger bodiesBound;
 
@@ -174,6 +177,7 @@ final class BindContext {
 
     private BindContext apart(PlanningContext inside, List<SqlType> types) {
         BindContext inner = new BindContext(inside, types, cluster, bodiesBound);
+        inner.outer = this;
         inner.inlining = inlining;
         inner.callers.addAll(callers);
         inner.depth = depth;

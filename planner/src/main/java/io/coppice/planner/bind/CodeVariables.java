@@ -218,7 +218,7 @@ final class CodeVariables {
         }
         BindContext inner = body.forExpression(statement);
         RelNode rel = new ProceduralBinder(inner, statement).bind().rel();
-        RexNode value = soleValue(rel, inner);
+        RexNode value = withoutQueries(soleValue(rel, inner), inner, MAX_DEPTH - depth);
         body.absorb(inner);
         return lower(
                 RexTrees.rewrite(
@@ -229,6 +229,11 @@ final class CodeVariables {
                                                 CallKind.Leaf(Expr.Parameter(int index, var type))
                                         ? Rex.relabel(read(slots.get(index)), type)
                                         : null));
+    }
+
+    /// Whether a query does more than compute one row.
+    static boolean readsRows(RelNode rel) {
+        return Rels.contains(rel, part -> !(part instanceof LogicalProject || Rels.isUnit(part)));
     }
 
     /// What a query without FROM computes. A volatile value and its conversion are two projections.
@@ -261,12 +266,19 @@ final class CodeVariables {
     }
 
     /// The whole of a body in SQL, over columns that stand for its arguments.
-    static Expr ofArguments(RexNode value) {
-        return lower(value, MAX_DEPTH)
+    static Expr ofArguments(RexNode value, BindContext body) {
+        return lower(withoutQueries(value, body, MAX_DEPTH), MAX_DEPTH)
                 .mapColumns(column -> new Expr.Parameter(column.index(), column.type()));
     }
 
-    private static Expr lower(RexNode value, int levels) {
+    private static RexNode withoutQueries(RexNode value, BindContext binding, int levels) {
+        if (binding.writes() || isDeeperThan(levels, value)) {
+            throw unsuited();
+        }
+        return CodeQueries.embed(value, binding, levels);
+    }
+
+    static Expr lower(RexNode value, int levels) {
         if (isDeeperThan(levels, value)
                 || !RexTrees.isExecutable(value)
                 || RexTrees.needsSession(value)

@@ -20,6 +20,8 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.access.RequiredPrivilege;
 import io.coppice.planner.access.RolePrivileges;
+import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Procedural;
@@ -260,9 +262,16 @@ record EmbeddedCalls(BindContext binding) {
         }
         Scope scope = Scope.EMPTY.nested(Scope.Visibility.VISIBLE);
         RelNode rel = new RoutineBodyBinder(body, instance).result(query, scope).rel();
-        RexNode form = CodeVariables.soleValue(rel, body);
-        Expr value =
-                CodeVariables.ofArguments(RexTrees.substituteOuter(form, scope.argumentsOf(rel)));
+        List<RexNode> arguments = scope.argumentsOf(rel);
+        RexNode form =
+                CodeVariables.readsRows(rel)
+                        ? Rex.call(
+                                new CallKind.Subquery(
+                                        CallKind.Subquery.Kind.SCALAR, Rels.limitOne(rel)),
+                                arguments,
+                                Rels.types(rel).getFirst())
+                        : RexTrees.substituteOuter(CodeVariables.soleValue(rel, body), arguments);
+        Expr value = CodeVariables.ofArguments(form, body);
         Routine routine = instance.routine();
         return new Expr.Code(
                 routine.oid(),
@@ -272,7 +281,7 @@ record EmbeddedCalls(BindContext binding) {
                 List.of(new Instruction.Return("", value)));
     }
 
-    private static Volatility volatilityOf(Expr.Code code) {
+    static Volatility volatilityOf(Expr.Code code) {
         Volatility most = Volatility.IMMUTABLE;
         for (Volatility level : List.of(Volatility.STABLE, Volatility.VOLATILE)) {
             if (Lists.any(
@@ -298,7 +307,7 @@ record EmbeddedCalls(BindContext binding) {
         return fixed ? Volatility.IMMUTABLE : function.volatility();
     }
 
-    private static boolean textMayChange(SqlType type) {
+    static boolean textMayChange(SqlType type) {
         return type.textDependsOnSession()
                 || type.isUserDefined()
                 || type.equals(SqlType.RECORD)

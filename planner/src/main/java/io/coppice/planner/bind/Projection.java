@@ -94,9 +94,7 @@ record Projection(RelNode input, List<RexNode> expressions) {
 
     /// The types of the columns that a set-returning call gives.
     static List<SqlType> columnsOf(RexNode call) {
-        return requireNonNull(RexTrees.function(call)).resultColumns().size() > 1
-                ? Rex.type(call).parts()
-                : List.of(Rex.type(call));
+        return requireNonNull(RexTrees.function(call)).columnsOf(Rex.type(call));
     }
 
     private Projection replacing(RelNode rel, Map<RexNode, RexNode> results) {

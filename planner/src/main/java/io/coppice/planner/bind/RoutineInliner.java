@@ -60,11 +60,15 @@ final class RoutineInliner {
         return mayQuery || !RexTrees.has(value, CallKind.Subquery.class) ? value : node;
     }
 
-    /// An immutable function that calls stable ones has the form that an index would keep, so that the two match.
+    /// An immutable function that calls stable ones, or has a query, has the form that an index would keep, so that the two match.
     private @Nullable RexNode withBody(RoutineCall call) {
         RexNode inlined = call.routine().body() instanceof Routine.Plpgsql ? null : inline(call);
         if (inlined == null) {
             return new EmbeddedCalls(binding).of(call);
+        }
+        if (RexTrees.has(inlined, CallKind.Subquery.class)
+                && KeptRoutines.isIndexed(call.routine().oid(), binding)) {
+            return Objects.requireNonNullElse(new EmbeddedCalls(binding).of(call), inlined);
         }
         boolean looksMutable =
                 call.routine().traits().volatility() == Volatility.IMMUTABLE

@@ -42,6 +42,13 @@ class EmbeddedCodeTest {
                 CREATE FUNCTION reads(n int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT max(id) FROM t); END';
                 CREATE FUNCTION recurs(n int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN recurs(n); END';
                 CREATE FUNCTION shown(at timestamptz) RETURNS text IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN concat(at); END';
+                CREATE FUNCTION counts(n int) RETURNS bigint IMMUTABLE RETURN (SELECT count(*) FROM t);
+                CREATE FUNCTION listed(at timestamptz) RETURNS jsonb IMMUTABLE RETURN (SELECT jsonb_agg(at) FROM generate_series(1, 2));
+                CREATE FUNCTION days(at timestamptz) RETURNS bigint IMMUTABLE RETURN (SELECT count(*) FROM generate_series(at, at + '25 hours', '1 day'));
+                CREATE FUNCTION triangle(n int) RETURNS bigint IMMUTABLE RETURN (SELECT sum(i) FROM generate_series(1, n) i);
+                CREATE FUNCTION digit_sum(n int) RETURNS bigint IMMUTABLE LANGUAGE sql AS
+                  'SELECT sum(digit::int) FROM string_to_table(n::text, NULL) digit';
+                CREATE INDEX by_digits ON t (digit_sum(n));
                 CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.at := now(); RETURN NEW; END';
                 CREATE TRIGGER stamp BEFORE INSERT OR UPDATE ON t FOR EACH ROW EXECUTE FUNCTION stamp();
                 ANALYZE t""");
@@ -60,6 +67,9 @@ class EmbeddedCodeTest {
                 "CREATE INDEX ON t (reads(n))",
                 "CREATE INDEX ON t (recurs(n))",
                 "CREATE INDEX ON t (shown(at))",
+                "CREATE INDEX ON t (counts(n))",
+                "CREATE INDEX ON t (listed(at))",
+                "CREATE INDEX ON t (days(at))",
                 "CREATE OR REPLACE FUNCTION root(n int) RETURNS int IMMUTABLE LANGUAGE plpgsql AS 'BEGIN RETURN 1; END'"
             })
     void whatCouldLeaveAnIndexWrongIsRefused(String sql) {
@@ -77,6 +87,10 @@ class EmbeddedCodeTest {
         assertThat(client.run("EXPLAIN " + query)).contains("by_root");
         assertThat(client.run(query)).isEqualTo("6");
         client.run("ALTER FUNCTION floor_root RENAME TO root");
+
+        String overRows = "SELECT sum(n) FROM t WHERE digit_sum(n) = 1";
+        assertThat(client.run("EXPLAIN " + overRows)).contains("by_digits");
+        assertThat(client.run(overRows)).isEqualTo("1111");
     }
 
     @ParameterizedTest
@@ -105,6 +119,17 @@ class EmbeddedCodeTest {
     @Test
     void theLoopsOfAKeyAreBounded() {
         assertThat(client.attempt("CREATE INDEX ON t (endless(n))")).isEqualTo("ERROR 54000");
+    }
+
+    @Test
+    void theRowsOfAQueryAreBoundedOnlyWhereATableKeepsIt() {
+        client.run("CREATE TABLE checked (n int CHECK (triangle(n) > 0))");
+        assertThat(client.attempt("INSERT INTO checked VALUES (2000000000)"))
+                .isEqualTo("ERROR 54000");
+        assertThat(client.attempt("CREATE INDEX ON t (triangle(n + 1000000))"))
+                .isEqualTo("ERROR 54000");
+        assertThat(client.run("SELECT triangle(n * 2000000) FROM t WHERE id = 1"))
+                .isEqualTo("2000001000000");
     }
 
     @Test

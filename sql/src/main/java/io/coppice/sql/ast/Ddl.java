@@ -124,6 +124,9 @@ public sealed interface Ddl extends Statement {
 
     record AttachIndex(QualifiedName parent, QualifiedName child) implements Ddl {}
 
+    /// SET STATISTICS, which has no effect. The keys count from one.
+    record TuneIndex(QualifiedName index, boolean ifExists, long key) implements Ddl {}
+
     record Rename(ObjectKind kind, QualifiedName name, boolean ifExists, String newName)
             implements Ddl {}
 

@@ -69,6 +69,9 @@ record AlterParser(Tokens in) {
         if (kind == ObjectKind.INDEX && in.accept("attach", "partition")) {
             return new Ddl.AttachIndex(name, in.qualifiedName());
         }
+        if (kind == ObjectKind.INDEX && in.accept("alter")) {
+            return tuneIndex(name, ifExists);
+        }
         if (kind == ObjectKind.SEQUENCE) {
             return new Ddl.AlterSequence(name, ifExists, new CreateParser(in).sequenceOptions());
         }
@@ -89,6 +92,24 @@ record AlterParser(Tokens in) {
         throw in.at(Token.Kind.WORD)
                 ? in.unsupported("ALTER " + kind + " ... " + in.peek().upper())
                 : in.syntaxError();
+    }
+
+    private Ddl tuneIndex(QualifiedName index, boolean ifExists) {
+        in.accept("column");
+        if (in.at(Token.Kind.WORD)) {
+            throw in.unsupported("naming a key in ALTER INDEX");
+        }
+        long key = in.signedInteger();
+        if (key < 1 || key > Short.MAX_VALUE) {
+            throw SqlError.of(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "column number must be in range from 1 to %d",
+                    Short.MAX_VALUE);
+        }
+        if (!in.at("set", "statistics") || !acceptColumnTuning()) {
+            throw in.syntaxError();
+        }
+        return new Ddl.TuneIndex(index, ifExists, key);
     }
 
     Ddl comment() {

@@ -103,7 +103,8 @@ public record DomainCommands(DdlContext context) {
         if (RoutineCalls.isCalledIn(condition.bound())) {
             throw SqlError.unsupported(
                             "a function in a domain's constraint that needs the coordinator")
-                    .hint("It must be IMMUTABLE, and its body have no query, notice or recursion.");
+                    .hint(
+                            "It must be IMMUTABLE, and its body have no table, join, notice or recursion.");
         }
         if (condition.bound().contains(DomainCommands::needsSession)) {
             throw SqlError.unsupported(

@@ -63,6 +63,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
             case Ddl.AlterDomain alter -> own(Ddl.ObjectKind.DOMAIN, alter.name());
             case Ddl.CreateIndex create -> index(create.table());
             case Ddl.CreateProjection create -> index(create.table());
+            case Ddl.TuneIndex tune -> own(tune.index());
             case Ddl.AttachIndex attach -> {
                 own(attach.parent());
                 own(attach.child());

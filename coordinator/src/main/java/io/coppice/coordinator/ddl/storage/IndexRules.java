@@ -22,7 +22,7 @@ import java.util.List;
 public final class IndexRules {
     private static final int MAX_KEYS = 32;
     private static final String INLINING_HINT =
-            "Its body must compute only with immutable expressions: no query, notice or recursion.";
+            "Its body must compute only with immutable expressions: no table, join, notice or recursion.";
 
     private IndexRules() {}
 

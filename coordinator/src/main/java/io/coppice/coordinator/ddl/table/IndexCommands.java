@@ -234,4 +234,25 @@ public record IndexCommands(DdlContext context) {
                             buildNow ? ExistingRows.CHECKED : ExistingRows.NONE);
         }
     }
+
+    /// There is no such setting, so this only checks what the statement names.
+    public void tune(Ddl.TuneIndex statement) {
+        new ObjectLookup(context)
+                .find(Ddl.ObjectKind.INDEX, statement.index(), statement.ifExists())
+                .ifPresent(found -> requireExpression((Index) found, statement.key()));
+    }
+
+    private static void requireExpression(Index index, long key) {
+        if (key > index.keys().size() + index.columns().size()) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_COLUMN,
+                    "column number %d of relation \"%s\" does not exist",
+                    key,
+                    index.name());
+        }
+        if (key > index.keys().size() || index.keys().get((int) key - 1).columnId() != null) {
+            throw SqlError.unsupported("setting statistics for a column of an index")
+                    .hint("Alter statistics on table column instead.");
+        }
+    }
 }

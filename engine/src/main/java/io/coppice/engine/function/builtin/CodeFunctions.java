@@ -2,7 +2,7 @@ package io.coppice.engine.function.builtin;
 
 import static java.util.Objects.requireNonNull;
 
-import io.coppice.engine.expr.CodeRunner;
+import io.coppice.engine.code.CodeRunner;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.CodeCalls;
 import io.coppice.engine.function.SqlFunction;

@@ -1,4 +1,4 @@
-package io.coppice.engine.expr;
+package io.coppice.engine.code;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +7,8 @@ import io.coppice.engine.error.Conditions;
 import io.coppice.engine.error.RaisedError;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.expr.ScalarCompiler;
+import io.coppice.engine.expr.StepBudget;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Instruction;
@@ -14,6 +16,7 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlRow;
+import io.coppice.engine.types.SqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -119,6 +122,7 @@ public final class CodeRunner implements ScalarCompiler.ParameterSource {
                     return RETURNED;
                 };
             }
+            case Instruction.ReturnQuery query -> query(query);
             case Instruction.Fail fail -> fail(fail);
             case Instruction.FailAgain _ ->
                     () -> {
@@ -140,6 +144,18 @@ public final class CodeRunner implements ScalarCompiler.ParameterSource {
             variables[assign.slot()] =
                     old == null ? type.row(values) : new SqlRow(old.names(), old.types(), values);
             return GO_ON;
+        };
+    }
+
+    private Step query(Instruction.ReturnQuery query) {
+        return () -> {
+            // A parameter gives its constant a type of its own.
+            List<Expr> arguments =
+                    Lists.generate(
+                            variables.length,
+                            slot -> new Expr.Constant(SqlType.UNKNOWN, variables[slot]));
+            result = owned(new StageRunner(environment, arguments).valueOf(query.stages()));
+            return RETURNED;
         };
     }
 

@@ -1,13 +1,12 @@
-package io.coppice.engine.exec;
+package io.coppice.engine.expr;
 
-import io.coppice.engine.expr.Bindings;
-import io.coppice.engine.expr.Evaluators;
-import io.coppice.engine.expr.FunctionLoop;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.PlanNode;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchBuilder;
@@ -22,7 +21,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// Expands each row by set-returning functions, for one thread.
-final class UnnestOperator implements BatchSink {
+public final class SetExpander implements BatchSink {
     private record Source(
             FunctionDefinition function,
             CallSite site,
@@ -38,11 +37,15 @@ final class UnnestOperator implements BatchSink {
     private final BatchBuffer repeated = new BatchBuffer();
     private final int[] inputRows = new int[Batch.TARGET_ROWS];
 
-    UnnestOperator(PlanNode.Unnest node, Bindings bindings, BatchSink sink) {
+    public SetExpander(
+            List<PlanNode.Unnest.SetCall> calls,
+            boolean ordinality,
+            Bindings bindings,
+            BatchSink sink) {
         this.sink = sink;
-        ordinality = node.ordinality();
-        int column = 0;
-        for (PlanNode.Unnest.SetCall setCall : node.calls()) {
+        this.ordinality = ordinality;
+        List<SqlType> types = new ArrayList<>();
+        for (PlanNode.Unnest.SetCall setCall : calls) {
             Expr.Call call = setCall.call();
             CallSite site =
                     new CallSite(
@@ -54,14 +57,12 @@ final class UnnestOperator implements BatchSink {
                             Functions.bySignature(call.signature()),
                             site,
                             Evaluators.projection(call.arguments(), bindings),
-                            column,
+                            types.size(),
                             setCall.columns().size()));
-            column += setCall.columns().size();
+            types.addAll(setCall.columns());
         }
-        generatedWidth = column;
-        generated =
-                new BatchBuilder(
-                        node.types().subList(node.input().types().size(), node.types().size()));
+        generatedWidth = types.size();
+        generated = new BatchBuilder(ordinality ? Lists.append(types, SqlType.INT8) : types);
     }
 
     @Override
