@@ -112,3 +112,24 @@ CREATE FUNCTION later() RETURNS int LANGUAGE sql STABLE AS 'SELECT n FROM nowher
 SELECT later();
 CREATE TABLE nowhere AS SELECT 5 AS n;
 SELECT later();
+
+-- An aggregate of nothing but a function's arguments belongs to the query that it is written in.
+CREATE TABLE turn (n int);
+SELECT create_distributed_table('turn', 'n');
+INSERT INTO turn VALUES (1), (2);
+CREATE FUNCTION thrice(n int) RETURNS bigint STABLE RETURN (SELECT sum(n) FROM generate_series(1, 3));
+CREATE FUNCTION echo(word text, times int) RETURNS text STABLE LANGUAGE sql AS $$ SELECT string_agg($1, '-') FROM generate_series(1, $2) $$;
+CREATE FUNCTION alone(k int) RETURNS bigint IMMUTABLE LANGUAGE sql AS 'SELECT count(k)';
+CREATE FUNCTION each_turn(k int) RETURNS SETOF bigint STABLE LANGUAGE sql AS 'SELECT (SELECT sum(k) FROM generate_series(1, 3)) FROM turn';
+CREATE FUNCTION all_turns(k int) RETURNS SETOF bigint STABLE LANGUAGE sql AS 'SELECT (SELECT sum(k + n)) FROM turn';
+SELECT n, thrice(n), echo('a', n), alone(n) FROM turn ORDER BY n;
+SELECT thrice(5), echo('b', 3), alone(NULL), (SELECT count(*) FROM turn WHERE thrice(n) = 6);
+SELECT n, total FROM turn, each_turn(n) total ORDER BY n;
+SELECT n, total FROM turn, all_turns(n) total ORDER BY n;
+CREATE TABLE turn_log (total bigint);
+CREATE FUNCTION log_turn() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE k int := NEW.n;
+BEGIN INSERT INTO turn_log VALUES ((SELECT sum(k) FROM generate_series(1, 3))); RETURN NULL; END $$;
+CREATE TRIGGER log_turn AFTER INSERT ON turn FOR EACH ROW EXECUTE FUNCTION log_turn();
+INSERT INTO turn SELECT generate_series(1, 40);
+SELECT count(*), sum(total) FROM turn_log;

@@ -272,7 +272,7 @@ final class BindContext {
         SqlType type = parameterTypes.get(index);
         return (procedural == null ? callers.isEmpty() : procedural.rowSource() == null)
                 ? Rex.leaf(new Expr.Parameter(index, type))
-                : scope.fromOutermost(Rex.column(index, type));
+                : scope.functionArgument(Rex.column(index, type));
     }
 
     /// Binds one level further down. A chain such as `a + b + c` is as deep as it is long.

@@ -336,7 +336,7 @@ record CallBinder(ExpressionBinder expressions) {
     static RexNode owned(RexNode aggregate, Scope.@Nullable Enclosing enclosing) {
         if (enclosing == null
                 || RexTrees.readsColumns(aggregate)
-                || !RexTrees.has(aggregate, CallKind.Outer.class)) {
+                || !enclosing.isReadBy(aggregate)) {
             return aggregate;
         }
         RexNode outer = RexTrees.substituteOuter(aggregate, enclosing.arguments());

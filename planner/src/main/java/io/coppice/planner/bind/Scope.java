@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -29,10 +31,25 @@ record Scope(
     static final Scope EMPTY = new Scope(List.of(), List.of(), null, Map.of());
 
     /// A query around the current one. What is read from it becomes an argument of the current one.
+    ///
+    /// @param ofFunction the arguments that stand for a function's own, and so for no query's column
     record Enclosing(
-            Scope scope, List<RexNode> arguments, Visibility visibility, @Nullable Enclosing next) {
+            Scope scope,
+            List<RexNode> arguments,
+            BitSet ofFunction,
+            Visibility visibility,
+            @Nullable Enclosing next) {
         RexNode capture(RexNode value) {
             return Rex.outer(Lists.intern(arguments, value), Rex.type(value));
+        }
+
+        /// Whether an expression of the current query reads a column of this one, or of one around it.
+        boolean isReadBy(RexNode value) {
+            return RexTrees.contains(
+                    value,
+                    part ->
+                            RexTrees.callKind(part) instanceof CallKind.Outer(int index)
+                                    && !ofFunction.get(index));
         }
 
         int depth() {
@@ -66,7 +83,7 @@ record Scope(
         return new Scope(
                 List.of(),
                 List.of(),
-                new Enclosing(this, new ArrayList<>(), visibility, enclosing),
+                new Enclosing(this, new ArrayList<>(), new BitSet(), visibility, enclosing),
                 commonTables);
     }
 
@@ -85,6 +102,7 @@ record Scope(
                 : new Enclosing(
                         link.scope(),
                         link.arguments(),
+                        link.ofFunction(),
                         visibility,
                         settle(link.next(), visibility));
     }
@@ -102,6 +120,7 @@ record Scope(
                 : new Enclosing(
                         link.scope(),
                         link.arguments(),
+                        link.ofFunction(),
                         Visibility.HIDDEN,
                         hideDownTo(link.next(), kept));
     }
@@ -118,13 +137,18 @@ record Scope(
                 i -> read.get(i) ? captured.get(i) : Rex.nullOf(Rex.type(captured.get(i))));
     }
 
-    /// A value of the scope that encloses all others, as this one reads it.
-    RexNode fromOutermost(RexNode value) {
+    /// A function's argument, which is a value of the scope that encloses all others, as this one reads it.
+    RexNode functionArgument(RexNode value) {
         return capture(enclosing, value);
     }
 
     private static RexNode capture(@Nullable Enclosing link, RexNode value) {
-        return link == null ? value : link.capture(capture(link.next(), value));
+        if (link == null) {
+            return value;
+        }
+        RexNode outside = capture(link.next(), value);
+        link.ofFunction().set(Lists.intern(link.arguments(), outside));
+        return link.capture(outside);
     }
 
     @Nullable Field findColumn(String name, int position) {
