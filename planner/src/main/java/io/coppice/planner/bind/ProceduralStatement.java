@@ -42,6 +42,7 @@ public record ProceduralStatement(
                         .append(' ');
         for (Procedural.Visible each : sql.variables()) {
             key.append(each.label()).append('\0').append(each.name()).append('\0');
+            key.append(numberOf(each)).append('\0');
         }
         return key.append(sql.text()).toString();
     }
@@ -79,7 +80,7 @@ public record ProceduralStatement(
                 continue;
             }
             List<String> fields = names.subList(labelled ? 2 : 1, names.size());
-            Expression variable = new Expression.Parameter(i + 1, position);
+            Expression variable = new Expression.Parameter(numberOf(each), position);
 
             if (fields.isEmpty()) {
                 return variable;
@@ -89,6 +90,15 @@ public record ProceduralStatement(
             }
         }
         return null;
+    }
+
+    /// All the names of one variable are one parameter, so that GROUP BY can match them.
+    private int numberOf(Procedural.Visible name) {
+        int index = 0;
+        while (sql.variables().get(index).variable().slot() != name.variable().slot()) {
+            index++;
+        }
+        return index + 1;
     }
 
     /// The variable, or the field of one, that an expression just names. Null for any other.
