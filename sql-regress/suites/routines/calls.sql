@@ -133,3 +133,33 @@ BEGIN INSERT INTO turn_log VALUES ((SELECT sum(k) FROM generate_series(1, 3))); 
 CREATE TRIGGER log_turn AFTER INSERT ON turn FOR EACH ROW EXECUTE FUNCTION log_turn();
 INSERT INTO turn SELECT generate_series(1, 40);
 SELECT count(*), sum(total) FROM turn_log;
+
+-- A grouping set tells a call from its argument, a literal and another call that its body equals.
+CREATE TABLE crate (id int PRIMARY KEY, shelf int);
+SELECT create_distributed_table('crate', 'id');
+INSERT INTO crate VALUES (1, 1), (2, 1), (3, 5), (4, NULL);
+CREATE FUNCTION itself(n int) RETURNS int IMMUTABLE RETURN n;
+CREATE FUNCTION seven(n int) RETURNS int IMMUTABLE RETURN 7;
+CREATE FUNCTION following(n int) RETURNS int LANGUAGE sql AS 'SELECT n + 1';
+CREATE FUNCTION crates_on(n int) RETURNS bigint STABLE RETURN (SELECT count(*) FROM crate WHERE shelf = n);
+WITH sets AS MATERIALIZED (SELECT itself(shelf) AS a, shelf AS b, count(*) AS n FROM crate GROUP BY GROUPING SETS (itself(shelf), shelf))
+SELECT concat_ws('/', a, '-', b), n FROM sets ORDER BY 1, 2;
+CREATE FUNCTION successor(n int) RETURNS int IMMUTABLE RETURN n + 1;
+WITH sets AS MATERIALIZED (SELECT following(shelf) AS a, successor(shelf) AS b, count(*) AS n FROM crate GROUP BY GROUPING SETS (following(shelf), successor(shelf)))
+SELECT concat_ws('/', a, '-', b), n FROM sets ORDER BY 1, 2;
+SELECT shelf, grouping(shelf, itself(shelf)) FROM crate WHERE itself(id) > 1 GROUP BY ROLLUP (shelf, itself(shelf)) ORDER BY 1, 2;
+SELECT seven(id), seven(shelf), 7, sum(itself(id)) FROM crate GROUP BY CUBE (seven(id), seven(shelf)) ORDER BY 1, 2;
+SELECT following(shelf), grouping(shelf), count(*) FROM crate GROUP BY GROUPING SETS (shelf + 1, shelf) ORDER BY 1, 2, 3;
+SELECT following(shelf), count(*) FROM crate GROUP BY ROLLUP (following(shelf)) HAVING following(shelf) IS DISTINCT FROM 6 ORDER BY following(shelf), 2;
+SELECT crates_on(shelf), count(*) FROM crate GROUP BY ROLLUP (crates_on(shelf)) ORDER BY 1;
+
+-- An argument that the body ignores still decides whose an aggregate is.
+CREATE FUNCTION former(a int, b int) RETURNS int IMMUTABLE RETURN a;
+SELECT (SELECT sum(seven(crate.id))) FROM crate;
+SELECT id, (SELECT sum(former(crate.id, other.id)) FROM crate other) FROM crate ORDER BY id;
+SELECT id, (SELECT count(*) FILTER (WHERE former(crate.id, other.id) > 1) FROM crate other) FROM crate ORDER BY id;
+
+-- A value is the first row's, even if others tie with it.
+CREATE FUNCTION lowest_shelf(above int) RETURNS int STABLE LANGUAGE sql
+  AS 'SELECT shelf FROM crate WHERE shelf > above ORDER BY shelf FETCH FIRST 1 ROW WITH TIES';
+SELECT id, lowest_shelf(0), lowest_shelf(id - 1) FROM crate ORDER BY id;

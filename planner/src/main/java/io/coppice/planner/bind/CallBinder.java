@@ -9,6 +9,7 @@ import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.bind.RoutineInliner.Visible;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.WindowSpec;
@@ -88,7 +89,19 @@ record CallBinder(ExpressionBinder expressions) {
     }
 
     private RexNode overGroup(Expression.Call call) {
-        RexNode aggregate = owned(aggregate(call), expressions.scope().enclosing());
+        Scope.Enclosing enclosing = expressions.scope().enclosing();
+        RoutineInliner inliner = expressions.binding().inliner;
+        Visible outside = inliner.leave(enclosing == null ? Visible.NOTHING : Visible.COLUMNS);
+        if (call.aggregation().withinGroup()) {
+            // Its direct arguments must match the query's keys.
+            inliner.leave(outside);
+        }
+        RexNode aggregate;
+        try {
+            aggregate = owned(aggregate(call), enclosing);
+        } finally {
+            inliner.leave(outside);
+        }
         if (RexTrees.has(aggregate, CallKind.Aggregate.class)) {
             expressions.clause().require(Clause.Feature.AGGREGATES, call.position());
         }

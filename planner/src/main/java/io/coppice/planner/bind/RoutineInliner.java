@@ -35,13 +35,33 @@ final class RoutineInliner {
     /// A body that reads argument `read[i]` as outer value `i`, with its own context.
     private record Body(RelNode rel, List<RexNode> read, BindContext binding) {}
 
+    /// What must stay visible of a call, because the query's meaning is read from its bound expressions.
+    enum Visible {
+        NOTHING,
+        /// The columns in an aggregate's arguments decide which query it belongs to.
+        COLUMNS,
+        /// A grouping set may have a call and lack its argument, a literal or another call that the body equals.
+        CALL
+    }
+
     private final BindContext binding;
+    private Visible visible = Visible.NOTHING;
 
     /// Equal calls must stay equal, for GROUP BY to match them.
-    private final Map<RexNode, RexNode> known = new HashMap<>();
+    private final Map<Map.Entry<RexNode, Visible>, RexNode> known = new HashMap<>();
+
+    /// Under grouping sets, unequal calls must also stay unequal.
+    private final Map<RexNode, RoutineCall> callsByValue = new HashMap<>();
 
     RoutineInliner(BindContext binding) {
         this.binding = binding;
+    }
+
+    /// Applies to the calls that are bound next. Returns what applied before, for the caller to put back.
+    Visible leave(Visible next) {
+        Visible before = visible;
+        visible = next;
+        return before;
     }
 
     /// The value of a call, or any other expression as it is.
@@ -50,11 +70,11 @@ final class RoutineInliner {
         if (call == null || call.routine().returnsSet() || binding.inlining == Inlining.NONE) {
             return node;
         }
-        RexNode value = known.get(node);
+        RexNode value = known.get(Map.entry(node, visible));
         if (value == null) {
             value = Objects.requireNonNullElse(withBody(call), node);
             if (!RexTrees.isVolatile(value)) {
-                known.put(node, value);
+                known.put(Map.entry(node, visible), value);
             }
         }
         return mayQuery || !RexTrees.has(value, CallKind.Subquery.class) ? value : node;
@@ -148,11 +168,36 @@ final class RoutineInliner {
                 && !(parameters.size() == 1 && isStrictChain(form, parameters.getFirst()))) {
             form = Rex.nullUnless(allKnown(parameters), form);
         }
-        if (!keepsPromises(call, form) || !takesArguments(form, parameters, call.arguments())) {
+        if (hidesTooMuch(call, form, parameters)
+                || !keepsPromises(call, form)
+                || !takesArguments(form, parameters, call.arguments())) {
             return null;
         }
         binding.absorb(body.binding(), call.routine(), queries);
         return uncorrelated(RexTrees.substitute(form, call.arguments()));
+    }
+
+    private boolean hidesTooMuch(RoutineCall call, RexNode form, List<RexNode> parameters) {
+        if (visible == Visible.NOTHING) {
+            return false;
+        }
+        List<RexNode> arguments = call.arguments();
+        for (int i = 0; i < arguments.size(); i++) {
+            if (uses(form, parameters.get(i)) == 0 && readsRow(arguments.get(i))) {
+                return true;
+            }
+        }
+        if (visible == Visible.COLUMNS) {
+            return false;
+        }
+        RexNode value = RexTrees.substitute(form, arguments);
+        return arguments.contains(value)
+                || RexTrees.constant(value) != null
+                || !callsByValue.computeIfAbsent(value, _ -> call).equals(call);
+    }
+
+    private static boolean readsRow(RexNode argument) {
+        return RexTrees.readsColumns(argument) || RexTrees.has(argument, CallKind.Outer.class);
     }
 
     private static RexNode subquery(RoutineCall call, Body body) {
@@ -160,6 +205,7 @@ final class RoutineInliner {
         boolean limited =
                 (rows instanceof LogicalProject project ? project.getInput() : rows)
                                 instanceof SortRel sort
+                        && !sort.withTies
                         && Rex.int8(1).equals(Simplifier.simplify(sort.count));
         CallKind kind =
                 new CallKind.Subquery(

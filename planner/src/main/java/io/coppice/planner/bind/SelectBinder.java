@@ -12,6 +12,7 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SortRel;
 import io.coppice.planner.algebra.WindowRel;
+import io.coppice.planner.bind.RoutineInliner.Visible;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.SortItem;
@@ -31,12 +32,26 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
     private static final int MAX_ORDINAL_DIGITS = 9;
 
     BoundQuery select(Query.Select select) {
+        Visible around = binding.inliner.leave(Visible.NOTHING);
+        try {
+            return clauses(select);
+        } finally {
+            binding.inliner.leave(around);
+        }
+    }
+
+    private BoundQuery clauses(Query.Select select) {
         FromBinder.Source from =
                 RowLocking.lockable(
                         binding,
                         query.locking(),
                         new FromBinder(binding).bind(select.from(), outside));
         checkWindowNames(select.windows());
+        boolean hasSets =
+                Lists.any(
+                        select.groupBy().items(), item -> !(item instanceof Query.GroupItem.Keys));
+        Visible overGroups = hasSets ? Visible.CALL : Visible.NOTHING;
+        binding.inliner.leave(overGroups);
         ExpressionBinder expressions =
                 new ExpressionBinder(binding, from.scope(), Clause.output(select.windows()));
         if (binding.trace() != null) {
@@ -44,11 +59,7 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
             select.windows().forEach(window -> WindowBinder.bindKeys(expressions, window.spec()));
         }
         // A literal may be a key here, and must be known as one.
-        boolean typesLiterals =
-                select.distinct()
-                        || Lists.any(
-                                select.groupBy().items(),
-                                item -> !(item instanceof Query.GroupItem.Keys));
+        boolean typesLiterals = select.distinct() || hasSets;
         List<Field> outputs =
                 Lists.map(
                         expressions.outputs(select.items()),
@@ -56,7 +67,9 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         if (typesLiterals) {
             tellKeysApart(select.groupBy().items(), expressions, outputs);
         }
+        binding.inliner.leave(Visible.NOTHING);
         RelNode rows = new FromBinder(binding).where(from, select.where());
+        binding.inliner.leave(overGroups);
         Clause havingClause =
                 Clause.of("HAVING", Clause.Feature.SUBQUERIES, Clause.Feature.AGGREGATES);
         RexNode having =
