@@ -211,6 +211,10 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
         } else {
             timestamp();
         }
+        if (!snapshot.current().isSettled() && !plan.parents().isEmpty()) {
+            LatePartitions.awaitDecisions(node.cluster().client(), plan.parents(), cancellation);
+            requireAllPartitionsOf(plan.parents());
+        }
     }
 
     @Override
@@ -301,7 +305,7 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
         readsLatest = true;
     }
 
-    /// Call once the rows are locked whose writers may have made partitions of these tables. See [LatePartitions].
+    /// Call once the writers that may have made partitions of these tables have ended. See [LatePartitions].
     void requireAllPartitionsOf(Collection<Long> tables) {
         transaction.latePartitions().requireNone(this, tables, node::catalog);
     }

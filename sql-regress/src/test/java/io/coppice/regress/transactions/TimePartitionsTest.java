@@ -8,6 +8,8 @@ import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -158,6 +160,29 @@ class TimePartitionsTest extends TwoClients {
         two.run("COMMIT");
         assertThat(one.run(COUNT)).isEqualTo("6");
         assertThat(one.run(PARTITIONS)).isEqualTo("entry_p20240101 / entry_p20240102");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"READ COMMITTED", "REPEATABLE READ"})
+    void aReaderNeverMissesARowThatMovesIntoANewPartition(String isolation) {
+        createDaily();
+        one.run("INSERT INTO entry VALUES (1, '2024-01-01')");
+        two.run("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL " + isolation);
+
+        CompletableFuture<Void> moves =
+                CompletableFuture.runAsync(
+                        () -> {
+                            for (int day = 0; day < 60; day++) {
+                                one.run("UPDATE entry SET at = at + interval '1 day'");
+                            }
+                        });
+        Set<String> counts = new HashSet<>();
+        do {
+            counts.add(two.run(COUNT));
+        } while (!moves.isDone());
+        moves.join();
+
+        assertThat(counts).containsExactly("1");
     }
 
     /// Returns the outcome of a statement that has waited for a row in a new partition.
