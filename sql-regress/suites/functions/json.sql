@@ -32,3 +32,5 @@ SELECT * FROM json_to_recordset('[{"a": "1", "b": ["x", null], "c": {"d": 1}}, {
 SELECT * FROM jsonb_to_recordset('[]');
 SELECT json_strip_nulls(' {"b": null, "a": [1.0, null, {"c": null}]}'), jsonb_object('{a,1,b,2}'), json_object('{a,b}', '{1,NULL}');
 SELECT jsonb_set_lax('{"a": 1}', '{a}', NULL), jsonb_set_lax('{"a": 1}', '{a}', NULL, true, 'delete_key'), jsonb_set_lax('{"a": 1}', '{b}', '2');
+-- Where a key repeats, a path gives the last value that all of it leads to, though each arrow takes the last member.
+SELECT j #> '{a,b}' AS path, j #>> '{a,b}' AS text, json_extract_path(j, 'a', '0') AS element, j -> 'a' -> 'b' AS arrows FROM (VALUES (1, '{"a": {"b": 1}, "a": 2}'::json), (2, '{"a": {"b": 1}, "a": {"b": "x"}, "a": {}}'), (3, '{"a": {"b": 1}, "a": {"b": null}}'), (4, '{"a": [5], "a": {"b": 6}, "a": []}')) AS v (n, j) ORDER BY n;

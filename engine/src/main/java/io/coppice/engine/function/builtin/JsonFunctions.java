@@ -141,19 +141,24 @@ public final class JsonFunctions {
     @SqlFunction("json_extract_path_text(json, variadic text) text")
     public static @Nullable Bytes memberAtSteps(
             CallSite site, Bytes text, @Nullable Object[] steps) {
-        Optional<Bytes> current = Optional.of(text);
+        // A key may repeat, and the last value that the whole path leads to counts.
+        List<Bytes> reached = List.of(text);
         for (Object step : steps) {
-            current =
-                    step instanceof Bytes key
-                            ? current.flatMap(container -> memberAt(container, key))
-                            : Optional.empty();
+            if (!(step instanceof Bytes key)) {
+                return null;
+            }
+            reached = reached.stream().flatMap(container -> membersAt(container, key)).toList();
         }
-        return present(site, current);
+        return present(site, reached.reversed().stream().findFirst());
     }
 
-    private static Optional<? extends Bytes> memberAt(Bytes container, Bytes key) {
-        return named(container, key.toString())
-                .or(() -> JsonbOperators.index(key).flatMap(index -> numbered(container, index)));
+    private static Stream<Bytes> membersAt(Bytes container, Bytes step) {
+        String key = step.toString();
+        return Stream.concat(
+                JsonReader.members(container).stream()
+                        .filter(member -> key.equals(member.key()))
+                        .map(JsonReader.Member::text),
+                JsonbOperators.index(step).flatMap(index -> numbered(container, index)).stream());
     }
 
     @SqlFunction("json_array_elements(json) setof (value json)")
