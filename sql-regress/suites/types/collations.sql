@@ -61,3 +61,17 @@ SELECT attname, collname FROM pg_attribute JOIN pg_collation c ON c.oid = attcol
 CREATE INDEX prefixes ON word (plain pg_catalog.text_pattern_ops, en COLLATE "C" DESC, sv COLLATE "sv-x-icu" varchar_pattern_ops, id int4_ops);
 SELECT pg_get_indexdef('prefixes'::regclass);
 CREATE INDEX ON word (id text_pattern_ops);
+
+-- Under "C" only ASCII has case, and ILIKE follows the collation.
+CREATE TABLE spelling (id int, plain text COLLATE "C", padded char(7) COLLATE "POSIX", turkish text COLLATE "tr-x-icu");
+SELECT create_distributed_table('spelling', 'id');
+INSERT INTO spelling VALUES (1, 'Élan vital', 'ÉCOLE', 'IŞIK'), (2, 'élan VITAL', 'école', 'İz'), (3, 'x1y éa-b', 'Ab', 'iz');
+CREATE VIEW lowered_spelling AS SELECT id, lower(plain), plain ILIKE 'élan%' AS matches FROM spelling;
+CREATE UNIQUE INDEX ON spelling (id, lower(plain));
+SELECT lower(plain), upper(plain), initcap(plain), casefold(plain), lower(plain COLLATE "unicode"), upper(padded) FROM spelling ORDER BY id;
+SELECT plain ILIKE 'élan vital', plain NOT ILIKE 'ÉLAN%', padded ILIKE 'École__', plain ILIKE ANY ('{ÉLAN%,X1%}') FROM spelling ORDER BY id;
+SELECT turkish ILIKE 'ışık', turkish ILIKE 'iz', turkish NOT ILIKE 'IZ', turkish ILIKE 'iz' COLLATE "C" FROM spelling ORDER BY id;
+SELECT * FROM lowered_spelling ORDER BY id;
+SELECT pg_get_viewdef('lowered_spelling');
+SELECT plain ILIKE 'élan%', count(*) FROM spelling GROUP BY plain ILIKE 'élan%' ORDER BY 1;
+SELECT 'É' COLLATE "C" ILIKE 'é', lower('ÀB' COLLATE "ucs_basic"), lower('ÀB' COLLATE "pg_c_utf8");

@@ -221,7 +221,7 @@ record CallResolver(BindContext binding) {
         if (best.size() != 1) {
             throw unresolvedOperator(name, operands, !best.isEmpty()).at(position);
         }
-        return apply(best.getFirst(), operands);
+        return binding.collations.apply(apply(best.getFirst(), operands), operands);
     }
 
     static List<OverloadResolver.Candidate<Match>> bestOperators(

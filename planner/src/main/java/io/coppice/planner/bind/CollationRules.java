@@ -12,6 +12,7 @@ import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class CollationRules {
     private static final Set<String> BYTE_ORDER =
             Set.of("C", "POSIX", "default", "ucs_basic", "pg_c_utf8");
+    private static final Set<String> ASCII_CASE = Set.of("C", "POSIX", "ucs_basic");
+    private static final Set<String> CASELESS_LIKE =
+            Set.of("~~*(text,text)", "~~*(bpchar,text)", "!~~*(text,text)", "!~~*(bpchar,text)");
     private static final Set<String> CASE_FUNCTIONS =
             Set.of("lower(text)", "upper(text)", "initcap(text)", "casefold(text)");
 
@@ -175,22 +179,51 @@ final class CollationRules {
         return type.kind() == TypeKind.BPCHAR ? binding.coercions.cast(text, type.base(), 0) : text;
     }
 
-    /// A call of a built-in function, or its counterpart under the arguments' collation.
+    /// A call of a built-in function or operator, or its counterpart under the arguments' collation.
     RexNode apply(RexNode call, List<RexNode> arguments) {
         FunctionDefinition function = byValue.isEmpty() ? null : RexTrees.function(call);
-        boolean sorts = function != null && function.name().equals("array_sort");
-        if (function == null || !(sorts || CASE_FUNCTIONS.contains(function.signature()))) {
+        if (function == null) {
             return call;
         }
-        String collation = linguistic(arguments);
-        if (collation != null && sorts) {
+        if (CASE_FUNCTIONS.contains(function.signature())) {
+            return Objects.requireNonNullElse(
+                    changeCase(function.name(), RexTrees.operand(call, 0), arguments), call);
+        }
+        if (CASELESS_LIKE.contains(function.signature())) {
+            return caselessLike(call, function.name().startsWith("!"), arguments);
+        }
+        String collation = function.name().equals("array_sort") ? linguistic(arguments) : null;
+        if (collation != null) {
             throw SqlError.unsupported("array_sort under collation \"%s\"", collation);
         }
-        return collation == null
-                ? call
-                : Rex.invoke(
-                        "collated_" + function.name() + "(text,text)",
-                        RexTrees.operand(call, 0),
-                        Rex.text(collation));
+        return call;
+    }
+
+    /// Null if the collation of `sources` has the default's rules of case.
+    private @Nullable RexNode changeCase(String function, RexNode text, List<RexNode> sources) {
+        String collation = linguistic(sources);
+        if (collation != null) {
+            return Rex.invoke("collated_" + function + "(text,text)", text, Rex.text(collation));
+        }
+        return hasAsciiCase(sources) ? Rex.invoke("ascii_" + function + "(text)", text) : null;
+    }
+
+    private boolean hasAsciiCase(List<RexNode> values) {
+        Collation collation = ofAll(values);
+        return collation != null && ASCII_CASE.contains(collation.name());
+    }
+
+    private RexNode caselessLike(RexNode call, boolean negated, List<RexNode> sources) {
+        List<RexNode> operands = RexTrees.operands(call);
+        RexNode text = changeCase("lower", Rex.relabel(operands.getFirst(), SqlType.TEXT), sources);
+        RexNode pattern = changeCase("lower", operands.getLast(), sources);
+        if (text == null || pattern == null) {
+            return call;
+        }
+        RexNode matches = Rex.invoke((negated ? "!~~" : "~~") + "(text,text)", text, pattern);
+        // What matches in ASCII's rules matches in the default's too, which an index of trigrams
+        // can answer.
+        boolean repeatable = RexTrees.isExecutable(call) && !RexTrees.isVolatile(call);
+        return !negated && repeatable && hasAsciiCase(sources) ? Rex.and(call, matches) : matches;
     }
 }

@@ -89,6 +89,40 @@ public final class Collations {
         return UCharacter.foldCase(text.toString(), !hasDotlessI);
     }
 
+    @SqlFunction(value = "ascii_lower(text) text", internal = true)
+    @SqlFunction(value = "ascii_casefold(text) text", internal = true)
+    public static Bytes asciiLower(Bytes text) {
+        return withAsciiCase(text, false, false);
+    }
+
+    @SqlFunction(value = "ascii_upper(text) text", internal = true)
+    public static Bytes asciiUpper(Bytes text) {
+        return withAsciiCase(text, true, true);
+    }
+
+    @SqlFunction(value = "ascii_initcap(text) text", internal = true)
+    public static Bytes asciiInitcap(Bytes text) {
+        return withAsciiCase(text, true, false);
+    }
+
+    /// Under the collation `C`, only ASCII has letters and digits.
+    private static Bytes withAsciiCase(Bytes text, boolean upperFirst, boolean upperRest) {
+        byte[] bytes = text.toArray();
+        boolean inWord = false;
+        for (int i = 0; i < bytes.length; i++) {
+            if (bytes[i] >= 0) {
+                boolean upper = inWord ? upperRest : upperFirst;
+                bytes[i] =
+                        (byte)
+                                (upper
+                                        ? Character.toUpperCase(bytes[i])
+                                        : Character.toLowerCase(bytes[i]));
+            }
+            inWord = bytes[i] >= 0 && Character.isLetterOrDigit(bytes[i]);
+        }
+        return Bytes.of(bytes);
+    }
+
     /// Any thread may use it.
     public static RuleBasedCollator named(Bytes name) {
         return (RuleBasedCollator) Collator.getInstance(localeOf(name)).freeze();
