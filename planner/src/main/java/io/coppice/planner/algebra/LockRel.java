@@ -23,7 +23,7 @@ public final class LockRel extends CoppiceRel {
             WriteAction.Locator row,
             WriteAction.RowLock strength,
             WriteAction.Waiting waiting) {
-        Lock renumbered(IntUnaryOperator newIndex) {
+        public Lock renumbered(IntUnaryOperator newIndex) {
             int newKey = key < 0 ? -1 : newIndex.applyAsInt(key);
             return new Lock(table, newKey, row.renumbered(newIndex), strength, waiting);
         }

@@ -16,6 +16,7 @@ import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.access.RequiredPrivilege;
+import io.coppice.planner.algebra.LockRel;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -88,6 +89,9 @@ final class BindContext {
 
     /// The statement, if it is a cursor's and so gives [CursorRows] too.
     @Nullable Plannable cursorQuery;
+
+    /// The subqueries that leave their locks to the query around them, each with the locks once it is bound.
+    final Map<Query, List<LockRel.Lock>> deferredLocks = new IdentityHashMap<>();
 
     /// The function whose body is being bound, if any.
     @Nullable RoutineInstance routine;

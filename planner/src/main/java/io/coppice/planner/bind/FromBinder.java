@@ -25,9 +25,11 @@ import io.coppice.planner.algebra.WorkTableRel;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
@@ -35,7 +37,13 @@ import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// Binds a FROM clause.
-record FromBinder(BindContext binding) {
+///
+/// @param locking the FOR UPDATE clauses of its query
+record FromBinder(BindContext binding, List<Query.Locking> locking) {
+    FromBinder(BindContext binding) {
+        this(binding, List.of());
+    }
+
     /// Rows, and the names that read them.
     record Source(RelNode rel, Scope scope) {}
 
@@ -83,14 +91,7 @@ record FromBinder(BindContext binding) {
     private Source rowsOf(FromItem item, Scope outside) {
         return switch (item) {
             case FromItem.Table table -> named(table, outside);
-            case FromItem.Subquery subquery ->
-                    derived(
-                            new QueryBinder(binding, outside.lateral(subquery.lateral()))
-                                    .bind(subquery.query()),
-                            "",
-                            subquery.alias(),
-                            RangeVariable.Derived.QUERY,
-                            outside);
+            case FromItem.Subquery subquery -> subquery(subquery, outside);
             case FromItem.Functions functions ->
                     new TableFunctions(binding).bind(functions, outside);
             case FromItem.Sample sample -> sample(sample, outside);
@@ -106,6 +107,25 @@ record FromBinder(BindContext binding) {
         };
     }
 
+    private Source subquery(FromItem.Subquery item, Scope outside) {
+        LockedSubquery query =
+                LockedSubquery.bind(
+                        new QueryBinder(binding, outside.lateral(item.lateral())),
+                        item.query(),
+                        item.spelling().isEmpty() ? lockingOf("", item.alias()) : List.of());
+        return new Source(
+                query.rows().rel(),
+                outside.with(query.range("", item.alias(), query.rows().fields())));
+    }
+
+    /// A definition is only written down, and locks nothing.
+    private List<Query.Locking> lockingOf(String name, FromItem.@Nullable Alias alias) {
+        String known = alias == null ? name : alias.name();
+        return binding.trace() != null
+                ? List.of()
+                : Lists.filter(locking, clause -> RowLocking.covers(clause, known));
+    }
+
     private static Source aliased(Scope outside, FromItem.Join join, Source joined) {
         return new Source(
                 joined.rel(),
@@ -115,7 +135,7 @@ record FromBinder(BindContext binding) {
                                 join.alias(),
                                 joined.scope().columns(),
                                 List.of(),
-                                RangeVariable.Derived.QUERY)));
+                                RangeVariable.Derived.JOIN)));
     }
 
     private Source sample(FromItem.Sample sample, Scope outside) {
@@ -186,17 +206,7 @@ record FromBinder(BindContext binding) {
                 binding.needSelect(table.oid());
                 yield permitted(populated(table(table, item, outside), table), table);
             }
-            case NameResolver.Stored(View view) -> {
-                BoundQuery rows = view(view);
-                RangeVariable range =
-                        range(
-                                name,
-                                item.alias(),
-                                rows.fields(),
-                                List.of(),
-                                RangeVariable.Derived.QUERY);
-                yield new Source(rows.rel(), outside.with(range.ofRelation(view.oid())));
-            }
+            case NameResolver.Stored(View view) -> view(view, item, outside);
             case NameResolver.Stored(Sequence sequence) ->
                     derived(
                             state(sequence),
@@ -309,12 +319,23 @@ record FromBinder(BindContext binding) {
                                         + ")"));
     }
 
-    private BoundQuery view(View view) {
+    private Source view(View view, FromItem.Table item, Scope outside) {
         binding.noteRelation(view.oid());
         binding.needSelect(view.oid());
-        BoundQuery query = binding.inside(view, new QueryBinder(binding, Scope.EMPTY)::bind);
-        RelNode rows = view.isBarrier() ? CheckRel.barrier(query.rel()) : query.rel();
-        return BoundQuery.of(rows, fieldsOf(view.oid(), view.columns()));
+        List<Query.Locking> clauses = lockingOf(item.name().name(), item.alias());
+        if (!clauses.isEmpty()) {
+            binding.need(view.oid(), Privilege.UPDATE, Set.of());
+        }
+        QueryBinder binder = new QueryBinder(binding, Scope.EMPTY);
+        LockedSubquery query =
+                binding.inside(view, own -> LockedSubquery.bind(binder, own, clauses));
+        RelNode rows = query.rows().rel();
+        List<Field> columns = BoundQuery.of(rows, fieldsOf(view.oid(), view.columns())).fields();
+        return new Source(
+                view.isBarrier() ? CheckRel.barrier(rows) : rows,
+                outside.with(
+                        query.range(item.name().name(), item.alias(), columns)
+                                .ofRelation(view.oid())));
     }
 
     static Source derived(

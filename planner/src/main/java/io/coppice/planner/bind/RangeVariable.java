@@ -2,6 +2,7 @@ package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
+import io.coppice.planner.algebra.LockRel;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
@@ -25,9 +26,14 @@ public record RangeVariable(
 
     record StoredRows(Table table, RexNode rowId, RexNode partition) implements Origin {}
 
+    /// A subquery or a view.
+    ///
+    /// @param locks those that it has left to the query around it; their columns are its hidden ones
+    record Subquery(List<LockRel.Lock> locks) implements Origin {}
+
     enum Derived implements Origin {
-        /// A subquery or a view.
-        QUERY,
+        /// A join that has an alias.
+        JOIN,
         /// A function of one column, whose name stands for its value.
         SCALAR_FUNCTION,
         /// The rows that a recursive query found in its last step.

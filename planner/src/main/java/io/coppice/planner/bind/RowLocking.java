@@ -12,11 +12,13 @@ import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SortRel;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Query;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 
@@ -24,6 +26,9 @@ import org.apache.calcite.rex.RexNode;
 final class RowLocking {
     private final List<Query.Locking> clauses;
     private final Map<RangeVariable, LockRel.Lock> locks = new LinkedHashMap<>();
+
+    /// Those that its subqueries have left to it.
+    private final List<LockRel.Lock> inherited = new ArrayList<>();
 
     /// Adds to `columns` what finds each locked row again.
     RowLocking(
@@ -44,7 +49,7 @@ final class RowLocking {
                 }
             }
             for (RangeVariable range : scope.ranges()) {
-                if (!covers(clause, range)) {
+                if (!covers(clause, range.name())) {
                     continue;
                 }
                 if (range.origin() instanceof RangeVariable.StoredRows rows) {
@@ -60,13 +65,18 @@ final class RowLocking {
                             range,
                             lockOf(RowOrigin.of(range, columns), clause),
                             RowLocking::combined);
+                } else if (range.origin() == RangeVariable.Derived.JOIN) {
+                    throw SqlError.unsupported("%s of a join that has an alias", nameOf(clause));
                 } else if (!clause.tables().isEmpty()
-                        || range.origin() == RangeVariable.Derived.QUERY) {
-                    throw SqlError.unsupported(
-                                    "%s of a view, a subquery or a function", nameOf(clause))
-                            .hint(
-                                    "Put the clause in the query that reads the table, or name the tables with OF.");
+                        && !(range.origin() instanceof RangeVariable.Subquery)) {
+                    throw SqlError.unsupported("%s of a function or a WITH query", nameOf(clause));
                 }
+            }
+        }
+        for (RangeVariable range : scope.ranges()) {
+            if (range.origin() instanceof RangeVariable.Subquery(var left)) {
+                IntUnaryOperator place = i -> Lists.intern(columns, range.hidden().get(i).value());
+                left.forEach(lock -> inherited.add(lock.renumbered(place)));
             }
         }
     }
@@ -76,7 +86,7 @@ final class RowLocking {
             BindContext binding, List<Query.Locking> clauses, FromBinder.Source from) {
         RelNode rows = from.rel();
         for (RangeVariable range : from.scope().ranges()) {
-            boolean locked = Lists.any(clauses, clause -> covers(clause, range));
+            boolean locked = Lists.any(clauses, clause -> covers(clause, range.name()));
             if (!locked || !(range.origin() instanceof RangeVariable.StoredRows stored)) {
                 continue;
             }
@@ -95,8 +105,8 @@ final class RowLocking {
         return new FromBinder.Source(rows, from.scope());
     }
 
-    private static boolean covers(Query.Locking clause, RangeVariable range) {
-        return clause.tables().isEmpty() || Name.texts(clause.tables()).contains(range.name());
+    static boolean covers(Query.Locking clause, String range) {
+        return clause.tables().isEmpty() || Name.texts(clause.tables()).contains(range);
     }
 
     static String nameOf(Query.Locking clause) {
@@ -118,10 +128,23 @@ final class RowLocking {
         return List.copyOf(locks.keySet());
     }
 
+    /// Moves the locks to `outer`, and returns the columns that they read.
+    List<Field> defer(List<RexNode> columns, List<LockRel.Lock> outer) {
+        List<RexNode> read = new ArrayList<>();
+        all().forEach(lock -> outer.add(lock.renumbered(i -> Lists.intern(read, columns.get(i)))));
+        locks.clear();
+        inherited.clear();
+        return Lists.map(read, value -> Field.computed(LockedSubquery.LOCATOR, value));
+    }
+
+    private List<LockRel.Lock> all() {
+        return Lists.concat(List.copyOf(locks.values()), inherited);
+    }
+
     /// Locks the rows of a finished query. Under a LIMIT they are locked in order until there are enough,
     /// so a row that is skipped does not count.
     RelNode apply(RelNode query) {
-        List<LockRel.Lock> all = List.copyOf(locks.values());
+        List<LockRel.Lock> all = all();
         if (all.isEmpty()) {
             return query;
         }

@@ -7,6 +7,7 @@ import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.LockRel;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -45,7 +46,7 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                 RowLocking.lockable(
                         binding,
                         query.locking(),
-                        new FromBinder(binding).bind(select.from(), outside));
+                        new FromBinder(binding, query.locking()).bind(select.from(), outside));
         checkWindowNames(select.windows());
         boolean hasSets =
                 Lists.any(
@@ -104,10 +105,13 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                 select.groupBy().items().isEmpty() ? "aggregate functions" : "GROUP BY clause");
         locking.refuseWith(RexTrees.containsAny(columns, RexTrees::isWindowed), "window functions");
 
+        List<LockRel.Lock> deferred = binding.deferredLocks.remove(query);
         List<Field> addresses =
-                query.equals(binding.cursorQuery) && !grouped && !select.distinct()
-                        ? CursorRows.addresses(from.scope().ranges(), locking.ranges())
-                        : List.of();
+                deferred != null
+                        ? locking.defer(columns, deferred)
+                        : query.equals(binding.cursorQuery) && !grouped && !select.distinct()
+                                ? CursorRows.addresses(from.scope().ranges(), locking.ranges())
+                                : List.of();
         List<Integer> given =
                 Lists.concat(
                         Lists.range(0, outputs.size()),

@@ -61,6 +61,21 @@ class RowLockTest {
             assertThat(two.run(FREE)).isEqualTo(free);
         }
 
+        @ParameterizedTest
+        @CsvSource(
+                delimiter = ';',
+                value = {
+                    "listed WHERE id > 1 ORDER BY id LIMIT 2 FOR UPDATE; 1 / 4 / 5 / 6",
+                    "(SELECT id FROM listed) l JOIN entry e ON e.id = l.id + 1 WHERE e.id = 4 FOR UPDATE OF l; 1 / 2 / 4 / 5 / 6",
+                    "(SELECT id FROM entry ORDER BY id LIMIT 2) l WHERE id = 1 FOR UPDATE; 3 / 4 / 5 / 6",
+                    "listed, account a WHERE a.id = 1 FOR UPDATE OF a; 1 / 2 / 3 / 4 / 5 / 6"
+                })
+        void aClauseReachesIntoViewsAndSubqueries(String from, String free) {
+            createEntries(6);
+            one.run("CREATE VIEW listed AS SELECT id FROM entry", "BEGIN", "SELECT * FROM " + from);
+            assertThat(two.run(FREE)).isEqualTo(free);
+        }
+
         @Test
         void skippedRowsDoNotCountHoweverManyTheyAre() {
             createEntries(500);
