@@ -84,6 +84,9 @@ public sealed interface AlterAction {
     /// One that only tunes how PostgreSQL stores, samples or replicates the table or one of its columns.
     record Tune(@Nullable Name column) implements AlterAction {}
 
+    /// CLUSTER ON or REPLICA IDENTITY USING INDEX, which have no effect either.
+    record TuneByIndex(String index) implements AlterAction {}
+
     /// Every table is logged, which keeps all that UNLOGGED promises.
     record SetLogged(boolean logged) implements AlterAction {}
 

@@ -73,7 +73,9 @@ record AlterParser(Tokens in) {
             return tuneIndex(name, ifExists);
         }
         if (kind == ObjectKind.SEQUENCE) {
-            return new Ddl.AlterSequence(name, ifExists, new CreateParser(in).sequenceOptions());
+            boolean logs = in.accept("set", "logged") || in.accept("set", "unlogged");
+            return new Ddl.AlterSequence(
+                    name, ifExists, logs ? List.of() : new CreateParser(in).sequenceOptions());
         }
         if (kind == ObjectKind.DOMAIN) {
             return new Ddl.AlterDomain(name, new UserTypeParser(in).domainAction());
@@ -206,6 +208,9 @@ record AlterParser(Tokens in) {
         if (in.at("set", "logged") || in.at("set", "unlogged")) {
             in.expect("set");
             return new AlterAction.SetLogged(in.take().is("logged"));
+        }
+        if (in.accept("cluster", "on") || in.accept("replica", "identity", "using", "index")) {
+            return new AlterAction.TuneByIndex(in.identifier());
         }
         if (acceptTuning()) {
             return new AlterAction.Tune(null);
@@ -341,7 +346,7 @@ record AlterParser(Tokens in) {
         if (atIdentityOption()) {
             return alterIdentity(column);
         }
-        if (acceptColumnTuning()) {
+        if (acceptColumnTuning() || acceptEstimates()) {
             return new AlterAction.Tune(column);
         }
         throw unknownAction("ALTER COLUMN");
@@ -357,6 +362,21 @@ record AlterParser(Tokens in) {
         return (in.at("set", "storage") || in.at("set", "compression"))
                 && in.accept("set")
                 && new ColumnParser(in).acceptStorage();
+    }
+
+    private boolean acceptEstimates() {
+        if (!in.at("set", "(") && !in.at("reset", "(")) {
+            return false;
+        }
+        for (Option option : in.take().is("set") ? in.options() : optionNames()) {
+            if (!option.name().matches("n_distinct(_inherited)?")) {
+                throw SqlError.of(
+                        SqlState.INVALID_PARAMETER_VALUE,
+                        "unrecognized parameter \"%s\"",
+                        option.name());
+            }
+        }
+        return true;
     }
 
     private boolean atIdentityOption() {

@@ -113,6 +113,22 @@ public record ShardPlacement(DdlContext context) {
                 column.name());
     }
 
+    /// Readies a table and its partitions for a distribution column of another type. The caller must rewrite them.
+    public void retypeKey(long oid, SqlType type) {
+        Table table = context.table(oid);
+        Distribution.Hashed old = hashed(table);
+        Column column = table.column(old.columnId());
+        requireHashable(type, old.hash());
+        if (hashAlike(type, column.type(), old.hash())) {
+            return;
+        }
+        Distribution model = colocation(type, old.hash(), old.shardCount(), old.joinable());
+        for (Table member : context.family(oid)) {
+            context.edit(
+                    member.oid(), draft -> draft.distribution = like(model, member, column.name()));
+        }
+    }
+
     public long shardIdOf(long oid, SqlType type, @Nullable Object key) {
         Table table = find(oid);
         if (table.distribution() instanceof Distribution.Reference) {

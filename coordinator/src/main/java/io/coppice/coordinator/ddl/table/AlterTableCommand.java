@@ -127,7 +127,7 @@ public final class AlterTableCommand {
 
     private static TableLock lockFor(AlterAction action) {
         return switch (action) {
-            case AlterAction.ValidateConstraint _, AlterAction.Tune _ ->
+            case AlterAction.ValidateConstraint _, AlterAction.Tune _, AlterAction.TuneByIndex _ ->
                     TableLock.SHARE_UPDATE_EXCLUSIVE;
             case AlterAction.SwitchTriggers _,
                     AlterAction.SetOptions _,
@@ -161,6 +161,7 @@ public final class AlterTableCommand {
                     AlterAction.AlterIdentity _,
                     AlterAction.Tune _,
                     AlterAction.SetLogged _,
+                    AlterAction.TuneByIndex _,
                     AlterAction.AlterConstraint _,
                     AlterAction.SwitchRowSecurity _,
                     AlterAction.SwitchTriggers _,
@@ -236,6 +237,7 @@ public final class AlterTableCommand {
             case AlterAction.Tune(var column) ->
                     Optional.ofNullable(column)
                             .ifPresent(name -> ObjectLookup.column(context.table(oid), name));
+            case AlterAction.TuneByIndex(var index) -> requireIndex(index);
             case AlterAction.SetOwner(var role) ->
                     new OwnerCommands(context).give(context.table(oid), role);
         }
@@ -248,6 +250,17 @@ public final class AlterTableCommand {
                     SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a partitioned table", parent.name());
         }
         return new ObjectLookup(context).lockedTable(partition, TableLock.ACCESS_EXCLUSIVE);
+    }
+
+    private void requireIndex(String name) {
+        Table table = context.table(oid);
+        if (!Lists.any(table.indexes(), index -> index.name().equals(name))) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_OBJECT,
+                    "index \"%s\" for table \"%s\" does not exist",
+                    name,
+                    table.name());
+        }
     }
 
     private void requireUnpartitioned(String action) {

@@ -17,6 +17,7 @@ import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.ObjectDescriptions;
 import io.coppice.coordinator.ddl.storage.IndexRules;
 import io.coppice.coordinator.ddl.storage.PendingRewrite;
+import io.coppice.coordinator.ddl.storage.ShardPlacement;
 import io.coppice.coordinator.ddl.storage.TableRewriter;
 import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.engine.error.SqlError;
@@ -62,7 +63,14 @@ record TypeChange(DdlContext context) {
                     column.name());
         }
         boolean keepsValues = action.using() == null && keepsValues(column.type(), type);
-        if (!keepsValues
+        boolean places =
+                table.distribution() instanceof Distribution.Hashed hashed
+                        && hashed.columnId() == column.id();
+        if (places) {
+            new ShardPlacement(context).retypeKey(oid, type);
+        }
+        if (places
+                || !keepsValues
                 || !Objects.equals(
                         column.collation(), column.withCollation(action.collation()).collation())) {
             rewrite.convert(column.name(), source);
@@ -163,12 +171,6 @@ record TypeChange(DdlContext context) {
                                     name, column.name());
                 }
             }
-        }
-        if (table.distribution() instanceof Distribution.Hashed hashed
-                && hashed.columnId() == column.id()) {
-            throw SqlError.unsupported("changing the type of the distribution column")
-                    .hint(
-                            "Call undistribute_table first, and distribute the table again afterwards.");
         }
     }
 
