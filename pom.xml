@@ -171,6 +171,11 @@
         <version>1.6.30</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-numbers-gamma</artifactId>
+        <version>1.2</version>
+      </dependency>
+      <dependency>
         <groupId>ch.obermuhlner</groupId>
         <artifactId>big-math</artifactId>
         <version>2.3.2</version>

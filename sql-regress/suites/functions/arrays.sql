@@ -26,3 +26,4 @@ SELECT day, felt, felt > 'sad' AS better, felt::text < 'g' AS early FROM diary O
 SELECT min(felt), max(felt), enum_range(NULL::mood), enum_first(NULL::mood), enum_last(NULL::mood) FROM diary;
 INSERT INTO diary VALUES (4, 'cross');
 SELECT array_sort(array_shuffle('{3,1,NULL,2}'::int[])), cardinality(array_sample('{1,2,3}'::int[], 2));
+SELECT array_dims(array_shuffle('[0:2][5:6]={{1,2},{3,4},{5,6}}'::int[])), array_sort(array_sample('{{1,2},{3,4},{5,6}}'::int[], 3)), array_dims(array_sample('[0:2][5:6]={{1,2},{3,4},{5,6}}'::int[], 2)), array_sample('{{1}}'::int[], 0);

@@ -34,3 +34,9 @@ SELECT json_strip_nulls(' {"b": null, "a": [1.0, null, {"c": null}]}'), jsonb_ob
 SELECT jsonb_set_lax('{"a": 1}', '{a}', NULL), jsonb_set_lax('{"a": 1}', '{a}', NULL, true, 'delete_key'), jsonb_set_lax('{"a": 1}', '{b}', '2');
 -- Where a key repeats, a path gives the last value that all of it leads to, though each arrow takes the last member.
 SELECT j #> '{a,b}' AS path, j #>> '{a,b}' AS text, json_extract_path(j, 'a', '0') AS element, j -> 'a' -> 'b' AS arrows FROM (VALUES (1, '{"a": {"b": 1}, "a": 2}'::json), (2, '{"a": {"b": 1}, "a": {"b": "x"}, "a": {}}'), (3, '{"a": {"b": 1}, "a": {"b": null}}'), (4, '{"a": [5], "a": {"b": 6}, "a": []}')) AS v (n, j) ORDER BY n;
+SELECT jsonb_contains('{"a": 1, "b": 2}', '{"b": 2}'), jsonb_contained('[1]', '[2]'), jsonb_concat('[1]', '[2]'), jsonb_delete('{"a": 1}', 'a'), jsonb_delete('[1, 2]', 0), jsonb_delete_path('[]', '{x}');
+SELECT jsonb_object_field('{"a": "x"}', 'a'), jsonb_object_field_text('{"a": "x"}', 'a'), jsonb_array_element('["y"]', 0), jsonb_array_element_text('["y"]', -1);
+SELECT json_object_agg_unique(k, v ORDER BY k), jsonb_object_agg_unique_strict(k, v), JSON_OBJECTAGG(k: v ABSENT ON NULL WITH UNIQUE RETURNING jsonb) FROM (VALUES ('a', 1), ('b', NULL)) AS t (k, v);
+SELECT JSON_OBJECTAGG(k: v ABSENT ON NULL WITH UNIQUE KEYS) FROM (VALUES ('a', 1), ('a', NULL)) AS t (k, v);
+SELECT JSON_OBJECT('a': 1, 'b': NULL ABSENT ON NULL WITH UNIQUE KEYS);
+SELECT JSON_OBJECT('a': 1, 'a': NULL ABSENT ON NULL WITH UNIQUE KEYS);

@@ -13,3 +13,8 @@ SELECT '1.2.3.4/8'::cidr;
 SELECT inet '255.255.255.255' + 1;
 SELECT opens, opens::time, opens + interval '90 min', opens AT TIME ZONE 'UTC', date '2024-01-01' + opens, extract(hour FROM opens), extract(timezone FROM opens), date_part('epoch', opens), opens > time '07:00' FROM host ORDER BY opens;
 SELECT pg_typeof(current_time), current_time(0) = now()::timetz(0), timestamptz '2024-01-01 10:00+03'::timetz, time with time zone '1:02 pm +01';
+SELECT a, hostmask(a), abbrev(a), ~a AS inverse, 3 + a AS later FROM (VALUES ('10.1.2.3/20'::inet), ('10.1.2.3'), ('2001:db8::5/64')) AS t (a);
+SELECT c, abbrev(c) FROM (VALUES ('10.1.0.0/16'::cidr), ('10.0.0.0/9'), ('0.0.0.0/0'), ('1.2.3.4/32'), ('2001:db8::/32'), ('2001:db8::/48'), ('2001:db8::/64'), ('::/0'), ('fe00::/7'), ('1:0:0:2::/64'), ('1::2/128'), ('1:2:3:4:5:0:7:8/128'), ('::ffff:1.2.3.4/128')) AS t (c);
+SELECT inet '10.1.2.3/8' & '0.255.0.255/24', inet '10.1.2.3/8' | '0.0.0.12/4', inet_merge('10.1.2.3/24', '10.1.9.1'), inet_merge('10.0.0.0/7', '10.1.9.1'), inet_same_family('::1', '1.1.1.1');
+SELECT inet_merge('::1', '1.1.1.1');
+SELECT inet '::1' & '1.1.1.1';

@@ -53,3 +53,9 @@ SELECT a, sind(a), cosd(a), tand(a), cotd(a) FROM unnest(ARRAY[0, 45, 90, -90, 1
 SELECT sind(30), sind(-150), cosd(60), cosd(240), round(sind(10)::numeric, 12), asind(0.5), asind(-1), acosd(-0.5), acosd(1), atand(1), atan2d(-1, -1);
 SELECT asind(2);
 SELECT width_bucket(7::float8, 1e308, -1e308, 2), width_bucket(0.3::float8, 0, 0.9, 3), width_bucket(0.6::float8, 0.9, 0, 9), width_bucket(0::float8, -1e100, 1, 10);
+SELECT x, round(erf(x)::numeric, 13) AS erf, round(erfc(x)::numeric, 13) AS erfc FROM (VALUES (0::float8), (0.3), (-2.5), ('infinity'), ('nan')) AS t (x);
+SELECT x, round(gamma(x)::numeric, 10) AS gamma, round(lgamma(x)::numeric, 10) AS lgamma FROM (VALUES (1::float8), (6), (0.25), (-2.5), ('infinity'), ('nan')) AS t (x);
+SELECT gamma(-3::float8);
+SELECT gamma(200::float8);
+SELECT lgamma(0::float8);
+SELECT random(max => 4, min => 4);

@@ -46,3 +46,8 @@ SELECT to_char(timestamp '2024-01-02', 'Y,YYY A.M. b.c. IYY IY I IDDD') AS a, to
 SELECT * FROM generate_series(timestamptz '2024-03-09 12:00Z', '2024-03-10 12:00Z', '1 day', 'America/New_York');
 SELECT to_date('2020-53-7', 'IYYY-IW-ID'), to_date('202501', 'IYYYIW'), to_date('2024 10', 'YYYY WW'), to_date('2460000', 'J'), timestamp '2024-01-01' AT LOCAL;
 SELECT uuid_extract_timestamp('017f22e2-79b0-7cc3-98c4-dc0c0c07398f'), uuid_extract_timestamp('c232ab00-9414-11ec-b3c8-9f6bdeced846'), uuid_extract_timestamp(gen_random_uuid());
+SELECT interval '-2147483648 months' - interval '-2147483648 months' AS nothing, interval 'infinity' - interval '-2147483648 days' AS endless;
+SELECT justify_interval('2147483647 days 48 hours'), justify_interval('-2147483648 days -25 hours'), justify_interval('-1 month 1 hour');
+SELECT (date '2024-05-01', interval '3 days') OVERLAPS (date '2024-05-03', date '2024-05-09') AS a, (timestamp '2024-05-01', timestamp '2024-05-02') OVERLAPS (timestamp '2024-05-03', interval '-1 hour') AS b;
+SELECT (time '09:00', interval '2 hours') OVERLAPS (time '10:30', interval '1 hour') AS a, (time '09:00', time '10:00') OVERLAPS (time '10:00', interval '1 hour') AS b;
+SELECT timestamptz(date '2024-05-01', time '10:00') = timestamp '2024-05-01 10:00'::timestamptz AS here, timestamptz(date '2024-05-01', timetz '10:00+02') AT TIME ZONE 'UTC' AS there;

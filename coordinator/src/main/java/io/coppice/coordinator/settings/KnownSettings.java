@@ -53,7 +53,11 @@ public final class KnownSettings {
                             "Whether \\' stands for a quote in an escape string.",
                             "safe_encoding",
                             "on"),
-                    only("bytea_output", "The text form of bytea.", "hex"),
+                    of(
+                            "bytea_output",
+                            new SettingDomain.Choice(List.of("escape", "hex"), List.of()),
+                            "hex",
+                            "The text form of bytea."),
                     flag("plpgsql.check_asserts", true, "Whether ASSERT is carried out."),
                     only("plpgsql.extra_errors", "Further checks of PL/pgSQL that fail.", "none"),
                     only("plpgsql.extra_warnings", "Further checks of PL/pgSQL that warn.", "none"),
@@ -178,9 +182,9 @@ public final class KnownSettings {
                             "Has no effect, as strings conform to the standard."),
                     of(
                             "extra_float_digits",
-                            new SettingDomain.Range(1, 3),
+                            new SettingDomain.Range(-15, 3),
                             "1",
-                            "Floats are always written with the shortest exact digits."),
+                            "If positive, floats are written with their shortest exact digits; otherwise they are rounded."),
                     timeout(
                             "idle_in_transaction_session_timeout",
                             "Ends a session that idles this long in a transaction."),

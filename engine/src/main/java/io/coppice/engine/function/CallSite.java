@@ -8,15 +8,21 @@ import io.coppice.engine.types.NamedZone;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TimeZones;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.ZoneAbbreviations;
 import java.time.ZoneId;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// One place in a plan where a function is called. It belongs to one thread.
 public final class CallSite {
+    private static final Set<TypeKind> SHAPED_BY_SETTINGS =
+            EnumSet.of(TypeKind.FLOAT4, TypeKind.FLOAT8, TypeKind.BYTEA);
+
     private final List<SqlType> argumentTypes;
     private final SqlType resultType;
     private final Environment environment;
@@ -99,7 +105,14 @@ public final class CallSite {
         return TimeZones.named(name, environment.timeZone());
     }
 
-    /// Whether a function that counts as immutable has asked what an abbreviation means in this session.
+    /// A value's text. That of a float or a `bytea` counts as immutable, as in PostgreSQL, though settings shape it.
+    public Bytes format(SqlType type, Object value) {
+        dependsOnSession =
+                dependsOnSession || type.contains(part -> SHAPED_BY_SETTINGS.contains(part.kind()));
+        return type.format(value, textContext());
+    }
+
+    /// Whether a function that counts as immutable has used a setting, or asked what an abbreviation means in this session.
     public boolean dependsOnSession() {
         return dependsOnSession;
     }

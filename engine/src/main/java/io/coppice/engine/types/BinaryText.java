@@ -4,6 +4,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.io.ByteArrayOutputStream;
 import java.util.HexFormat;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 
 /// The text forms of `bytea` and `uuid`.
@@ -16,6 +17,20 @@ public final class BinaryText {
 
     public static String hex(Bytes bytes) {
         return HexFormat.of().formatHex(bytes.array(), bytes.start(), bytes.end());
+    }
+
+    /// Doubles backslashes, and writes in octal the bytes that `isOctal` takes.
+    public static String escaped(Bytes bytes, IntPredicate isOctal) {
+        var out = new StringBuilder();
+        for (int i = bytes.start(); i < bytes.end(); i++) {
+            int b = bytes.array()[i] & 0xFF;
+            if (isOctal.test(b)) {
+                out.append('\\').append(b >> 6).append(b >> 3 & 7).append(b & 7);
+            } else {
+                out.repeat(b, b == '\\' ? 2 : 1);
+            }
+        }
+        return out.toString();
     }
 
     static Bytes parseBytea(Bytes text) {

@@ -16,7 +16,9 @@ final class ByteaType extends BuiltInType {
 
     @Override
     public String toText(Object value, TextContext context) {
-        return "\\x" + BinaryText.hex((Bytes) value);
+        return context.escapesBytea()
+                ? BinaryText.escaped((Bytes) value, b -> b < ' ' || b > '~')
+                : "\\x" + BinaryText.hex((Bytes) value);
     }
 
     @Override

@@ -16,7 +16,7 @@ final class FloatType extends BuiltInType {
 
     @Override
     public String toText(Object value, TextContext context) {
-        return NumberText.formatFloat(kind(), (Double) value);
+        return NumberText.formatFloat(kind(), (Double) value, context.extraFloatDigits());
     }
 
     @Override

@@ -179,13 +179,16 @@ public record Inet(int width, BigInteger address, int prefix) {
         if (above == 0xFFFF || (above == 0 && address.bitLength() > 16)) {
             return (above == 0 ? "::" : "::ffff:") + dotted();
         }
-        List<String> groups = IntStream.range(0, GROUPS).mapToObj(this::groupText).toList();
-        for (int run = GROUPS; run > 1; run--) {
+        return compressed(IntStream.range(0, GROUPS).mapToObj(this::groupText).toList(), 2);
+    }
+
+    private static String compressed(List<String> groups, int shortestRun) {
+        for (int run = groups.size(); run >= shortestRun; run--) {
             int start = Collections.indexOfSubList(groups, Collections.nCopies(run, "0"));
             if (start >= 0) {
                 return String.join(":", groups.subList(0, start))
                         + "::"
-                        + String.join(":", groups.subList(start + run, GROUPS));
+                        + String.join(":", groups.subList(start + run, groups.size()));
             }
         }
         return String.join(":", groups);
@@ -204,6 +207,22 @@ public record Inet(int width, BigInteger address, int prefix) {
     /// An `inet` that is one host is written without its prefix.
     public String abbreviated() {
         return prefix == width ? host() : toString();
+    }
+
+    /// A `cidr` without the numbers that lie wholly past its prefix.
+    public String abbreviatedNetwork() {
+        if (isV4()) {
+            List<String> numbers = List.of(dotted().split("\\.", -1));
+            return String.join(
+                            ".", numbers.subList(0, Math.max(1, Math.ceilDiv(prefix, Byte.SIZE))))
+                    + "/"
+                    + prefix;
+        }
+        int count = Math.max(2, Math.ceilDiv(prefix, 16));
+        List<String> groups = IntStream.range(0, count).mapToObj(this::groupText).toList();
+        return (count == GROUPS && host().contains(".") ? host() : compressed(groups, 1))
+                + "/"
+                + prefix;
     }
 
     @Override

@@ -62,6 +62,18 @@ public record Interval(int months, int days, long micros) implements Comparable<
         return checked((long) months + other.months, (long) days + other.days, sum);
     }
 
+    /// Unlike adding the negation, it takes the least values too.
+    public Interval subtract(Interval other) {
+        if (infinitySign() != 0 || other.infinitySign() != 0) {
+            return add(other.infinitySign() != 0 ? other.negate() : ZERO);
+        }
+        long difference = micros - other.micros;
+        if (((micros ^ other.micros) & (micros ^ difference)) < 0) {
+            throw outOfRange();
+        }
+        return checked((long) months - other.months, (long) days - other.days, difference);
+    }
+
     /// With [#microsOfDay], the length by which intervals compare.
     public long wholeDays() {
         return (long) months * DAYS_PER_MONTH + days + Math.floorDiv(micros, MICROS_PER_DAY);

@@ -4,6 +4,8 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -204,6 +206,11 @@ public final class NumberText {
 
     /// The shortest digits that read back as the same float.
     public static String formatFloat(TypeKind kind, double value) {
+        return formatFloat(kind, value, 1);
+    }
+
+    /// @param extraDigits if positive, the text is exact; otherwise it is rounded to so many fewer digits than the type is sure to hold
+    static String formatFloat(TypeKind kind, double value, int extraDigits) {
         if (!Double.isFinite(value)) {
             return Double.toString(value);
         }
@@ -211,9 +218,14 @@ public final class NumberText {
             return 1 / value < 0 ? "-0" : "0";
         }
         boolean single = kind == TypeKind.FLOAT4;
-        BigDecimal decimal = ShortestDecimal.of(value, single);
+        int digits = Math.max(1, (single ? 6 : 15) + Math.min(0, extraDigits));
+        BigDecimal decimal =
+                extraDigits > 0
+                        ? ShortestDecimal.of(value, single)
+                        : new BigDecimal(value, new MathContext(digits, RoundingMode.HALF_EVEN))
+                                .stripTrailingZeros();
         int exponent = decimal.precision() - decimal.scale() - 1;
-        if (exponent >= -4 && exponent < (single ? 6 : 15)) {
+        if (exponent >= -4 && exponent < digits) {
             return decimal.toPlainString();
         }
         return decimal.scaleByPowerOfTen(-exponent).toPlainString()

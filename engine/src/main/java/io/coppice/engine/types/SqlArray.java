@@ -65,8 +65,12 @@ public record SqlArray(
 
     /// These elements in one dimension with another lower bound.
     public SqlArray startingAt(int lowerBound) {
-        return new SqlArray(
-                elementType, elements, List.of(new Dimension(elements.size(), lowerBound)));
+        if (elements.isEmpty()) {
+            return this;
+        }
+        List<Dimension> moved = new ArrayList<>(dimensions);
+        moved.set(0, new Dimension(dimensions.getFirst().length(), lowerBound));
+        return new SqlArray(elementType, elements, moved);
     }
 
     /// The bounds as text, such as `[1:2][0:3]`.

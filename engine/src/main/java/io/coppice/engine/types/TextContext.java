@@ -15,11 +15,20 @@ public record TextContext(
         ZoneId zone,
         DateStyle dateStyle,
         IntervalStyle intervalStyle,
+        int extraFloatDigits,
+        boolean escapesBytea,
         long now,
         @Nullable ObjectNaming names) {
     public static final TextContext UTC =
             new TextContext(
-                    "UTC", ZoneOffset.UTC, DateStyle.INITIAL, IntervalStyle.POSTGRES, 0, null);
+                    "UTC",
+                    ZoneOffset.UTC,
+                    DateStyle.INITIAL,
+                    IntervalStyle.POSTGRES,
+                    1,
+                    false,
+                    0,
+                    null);
 
     /// @param settings by their names in lower case; those at their initial values may be missing
     public static TextContext of(String zoneName, Map<String, String> settings, long now) {
@@ -32,16 +41,34 @@ public record TextContext(
                 intervals == null
                         ? IntervalStyle.POSTGRES
                         : IntervalStyle.valueOf(intervals.toUpperCase(Locale.ROOT)),
+                Integer.parseInt(settings.getOrDefault("extra_float_digits", "1")),
+                "escape".equals(settings.get("bytea_output")),
                 now,
                 null);
     }
 
     public TextContext at(long otherNow) {
-        return new TextContext(zoneName, zone, dateStyle, intervalStyle, otherNow, names);
+        return new TextContext(
+                zoneName,
+                zone,
+                dateStyle,
+                intervalStyle,
+                extraFloatDigits,
+                escapesBytea,
+                otherNow,
+                names);
     }
 
     public TextContext with(@Nullable ObjectNaming otherNames) {
-        return new TextContext(zoneName, zone, dateStyle, intervalStyle, now, otherNames);
+        return new TextContext(
+                zoneName,
+                zone,
+                dateStyle,
+                intervalStyle,
+                extraFloatDigits,
+                escapesBytea,
+                now,
+                otherNames);
     }
 
     /// What the session's zone is called at an instant, such as `CEST` or `-03`.

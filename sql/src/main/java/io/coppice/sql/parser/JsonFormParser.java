@@ -180,10 +180,11 @@ record JsonFormParser(Tokens in) {
                         ? List.of()
                         : in.list(this::pair).stream().flatMap(List::stream).toList();
         boolean drops = dropsNulls(false) && !parts.isEmpty();
-        boolean unique = uniqueKeys(drops);
+        boolean unique = uniqueKeys();
+        String withoutNulls = unique ? "sql_json_unique_object" : "sql_json_object";
         Expression built =
                 Expression.Call.of(
-                        drops ? "sql_json_object" : "json_build_object", parts, in.position());
+                        drops ? withoutNulls : "json_build_object", parts, in.position());
         return json(new JsonForm.Result(built, returning(), unique));
     }
 
@@ -217,28 +218,22 @@ record JsonFormParser(Tokens in) {
         List<Expression> arguments = object ? pair() : List.of(document());
         List<SortItem> order = new ExpressionParser(in).optionalOrderBy();
         boolean drops = dropsNulls(!object);
-        boolean unique = object && uniqueKeys(drops);
+        boolean unique = object && uniqueKeys();
         TypeName type = returning();
         in.expect(")");
         QualifiedName function =
                 QualifiedName.of(
-                        (object ? "json_object_agg" : "json_agg") + (drops ? "_strict" : ""),
+                        (object ? "json_object_agg" : "json_agg")
+                                + (unique ? "_unique" : "")
+                                + (drops ? "_strict" : ""),
                         position);
         return json(
                 new JsonForm.Result(
-                        new CallParser(in).aggregate(function, arguments, order), type, unique));
+                        new CallParser(in).aggregate(function, arguments, order), type, false));
     }
 
     private boolean dropsNulls(boolean usually) {
         return in.accept("absent", "on", "null") || (!in.accept("null", "on", "null") && usually);
-    }
-
-    /// The keys of the nulls that are dropped would count too, but are gone by the time of the check.
-    private boolean uniqueKeys(boolean dropsNulls) {
-        if (dropsNulls && in.at("with", "unique")) {
-            throw in.unsupported("ABSENT ON NULL together with WITH UNIQUE KEYS");
-        }
-        return uniqueKeys();
     }
 
     private boolean uniqueKeys() {

@@ -8,6 +8,8 @@ import io.coppice.sql.parser.Token.Kind;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /// Splits SQL text into tokens, dropping white space and comments.
 final class Lexer {
@@ -16,6 +18,8 @@ final class Lexer {
 
     /// An operator may end in `+` or `-` only if it holds one of these, so that `a*-b` is two operators.
     private static final String UNUSUAL_OPERATOR_CHARACTERS = "~!@#%^&|`?";
+
+    private static final Pattern UESCAPE = Pattern.compile("(?i)\\s*uescape\\s*'([^']*)'");
 
     private final String sql;
     private final List<Token> tokens = new ArrayList<>();
@@ -100,13 +104,26 @@ final class Lexer {
                 && (at(offset + 2) == '\'' || at(offset + 2) == '"')) {
             offset += 2;
             boolean string = at(offset) == '\'';
-            String content =
-                    StringEscapes.unicode(string ? readString(false) : readQuotedName(), position);
-            emit(string ? Kind.STRING : Kind.QUOTED_NAME, content);
+            String written = string ? readString(false) : readQuotedName();
+            String content = StringEscapes.unicode(written, readEscapeCharacter(), position);
+            emit(string ? Kind.STRING : Kind.QUOTED_NAME, string ? content : truncate(content));
         } else {
             skipNameCharacters();
             emit(Kind.WORD, truncate(foldCase(sql.substring(start, offset))));
         }
+    }
+
+    /// The one that UESCAPE names, if that follows.
+    private char readEscapeCharacter() {
+        Matcher clause = UESCAPE.matcher(sql).region(offset, sql.length());
+        if (!clause.lookingAt()) {
+            return '\\';
+        }
+        offset = clause.end();
+        if (!clause.group(1).matches("[\\p{Graph}&&[^\\p{XDigit}+\"]]")) {
+            throw error("invalid Unicode escape character");
+        }
+        return clause.group(1).charAt(0);
     }
 
     private String readString(boolean escapes) {
@@ -165,8 +182,9 @@ final class Lexer {
                             case 'b' -> 2;
                             default -> 10;
                         };
-        if (radix != 10 && Character.digit(at(offset + 2), radix) >= 0) {
-            offset += 2;
+        int firstDigit = offset + (at(offset + 2) == '_' ? 3 : 2);
+        if (radix != 10 && isDigit(at(firstDigit), radix)) {
+            offset = firstDigit;
             skipDigits(radix);
             emitNumber(Kind.INTEGER, new BigInteger(digitsFrom(start + 2), radix).toString());
             return;

@@ -18,8 +18,6 @@ final class StringEscapes {
             Pattern.compile(
                     "(?<bytes>(?:\\\\(?:[0-7]{1,3}|x\\p{XDigit}{1,2}))+)|\\\\(?:u(?<short>\\p{XDigit}{4})|U(?<long>\\p{XDigit}{8})|(?<other>.))",
                     Pattern.DOTALL);
-    private static final Pattern UNICODE =
-            Pattern.compile("\\\\(?:(\\p{XDigit}{4})|\\+(\\p{XDigit}{6})|(\\\\))?");
 
     private StringEscapes() {}
 
@@ -40,9 +38,12 @@ final class StringEscapes {
                         : bytes != null ? utf8(bytes) : single(escape.group("other"), position));
     }
 
-    static String unicode(String content, int position) {
+    static String unicode(String content, char escapeCharacter, int position) {
+        String mark = Pattern.quote(String.valueOf(escapeCharacter));
+        Pattern escapes =
+                Pattern.compile(mark + "(?:(\\p{XDigit}{4})|\\+(\\p{XDigit}{6})|(" + mark + "))?");
         return requireValid(
-                UNICODE.matcher(content).replaceAll(escape -> unicodeReplacement(escape, position)),
+                escapes.matcher(content).replaceAll(escape -> unicodeReplacement(escape, position)),
                 position);
     }
 
@@ -51,7 +52,7 @@ final class StringEscapes {
         if (hex == null && escape.group(3) == null) {
             throw SqlError.of(SqlState.SYNTAX_ERROR, "invalid Unicode escape").at(position);
         }
-        return Matcher.quoteReplacement(hex == null ? "\\" : character(hex, position));
+        return Matcher.quoteReplacement(hex == null ? escape.group(3) : character(hex, position));
     }
 
     private static String single(String letter, int position) {

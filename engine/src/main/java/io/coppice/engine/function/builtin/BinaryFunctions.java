@@ -1,7 +1,5 @@
 package io.coppice.engine.function.builtin;
 
-import static io.coppice.engine.function.Volatility.VOLATILE;
-
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
@@ -9,23 +7,15 @@ import io.coppice.engine.hash.Lookup3;
 import io.coppice.engine.hash.PartitionHash;
 import io.coppice.engine.types.BinaryText;
 import io.coppice.engine.types.Bytes;
-import io.coppice.engine.types.Times;
 import io.coppice.engine.types.Utf8;
-import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
-import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.zip.CRC32;
-import org.jspecify.annotations.Nullable;
 
-/// Encodings, digests and UUIDs.
+/// Encodings and digests.
 public final class BinaryFunctions {
     private static final int BASE64_LINE = 76;
 
@@ -39,17 +29,9 @@ public final class BinaryFunctions {
                     Base64.getEncoder()
                             .encodeToString(bytes.toArray())
                             .replaceAll(".{" + BASE64_LINE + "}(?<!=)", "$0\n");
-            case "escape" ->
-                    IntStream.range(bytes.start(), bytes.end())
-                            .map(i -> bytes.array()[i])
-                            .mapToObj(BinaryFunctions::escapedByte)
-                            .collect(Collectors.joining());
+            case "escape" -> BinaryText.escaped(bytes, b -> b == 0 || b > 127);
             default -> throw unknownEncoding(format);
         };
-    }
-
-    private static String escapedByte(int b) {
-        return b <= 0 ? "\\%03o".formatted(b & 0xFF) : b == '\\' ? "\\\\" : Character.toString(b);
     }
 
     @SqlFunction("decode(text, text) bytea")
@@ -137,27 +119,6 @@ public final class BinaryFunctions {
         return checksum.getValue();
     }
 
-    @SqlFunction(value = "gen_random_uuid() uuid", volatility = VOLATILE)
-    @SqlFunction(value = "uuidv4() uuid", volatility = VOLATILE)
-    public static Bytes randomUuid() {
-        UUID random = UUID.randomUUID();
-        return uuid(random.getMostSignificantBits(), random.getLeastSignificantBits());
-    }
-
-    /// Milliseconds, the version, then 12 bits of the rest of the millisecond.
-    @SqlFunction(value = "uuidv7() uuid", volatility = VOLATILE)
-    public static Bytes timeOrderedUuid() {
-        long micros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-        return uuid(
-                (micros / 1000) << 16 | 0x7000 | (micros % 1000 * 4096 / 1000),
-                UUID.randomUUID().getLeastSignificantBits());
-    }
-
-    @SqlFunction("uuid_extract_version(uuid) int2")
-    public static @Nullable Long uuidVersion(Bytes uuid) {
-        return byteAt(uuid, 8) >> 6 == 0b10 ? Long.valueOf(byteAt(uuid, 6) >> 4) : null;
-    }
-
     /// Applications use it to name advisory locks.
     @SqlFunction("hashtext(text) int4")
     public static long hashText(Bytes text) {
@@ -167,28 +128,6 @@ public final class BinaryFunctions {
     @SqlFunction("hashtextextended(text, int8) int8")
     public static long hashText(Bytes text, long seed) {
         return Lookup3.hash(text.toArray(), seed);
-    }
-
-    /// Only versions 1 and 7 hold a time. The first counts tenths of microseconds from 1582.
-    @SqlFunction("uuid_extract_timestamp(uuid) timestamptz")
-    public static @Nullable Long uuidTime(Bytes bytes) {
-        ByteBuffer halves = ByteBuffer.wrap(bytes.toArray());
-        UUID uuid = new UUID(halves.getLong(), halves.getLong());
-        return switch (uuid.variant() == 2 ? uuid.version() : 0) {
-            case 1 ->
-                    Long.valueOf(
-                            Times.timestamp(Instant.parse("1582-10-15T00:00:00Z"))
-                                    + uuid.timestamp() / 10);
-            case 7 ->
-                    Long.valueOf(
-                            Times.timestamp(
-                                    Instant.ofEpochMilli(uuid.getMostSignificantBits() >>> 16)));
-            default -> null;
-        };
-    }
-
-    private static Bytes uuid(long high, long low) {
-        return Bytes.of(ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
     }
 
     private static Bytes fromBase64(String text) {

@@ -1,12 +1,14 @@
 package io.coppice.engine.function.builtin;
 
 import static io.coppice.engine.function.CastContext.EXPLICIT;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlCast;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.TypeKind;
+import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
@@ -68,6 +70,61 @@ public final class ByteaFunctions {
     @SqlFunction("btrim(bytea, bytea) bytea")
     public static Bytes trim(Bytes bytes, Bytes unwanted) {
         return trimEnd(trimStart(bytes, unwanted), unwanted);
+    }
+
+    @SqlFunction("overlay(bytea, bytea, int4) bytea")
+    public static Bytes overlay(Bytes bytes, Bytes replacement, long start) {
+        return overlay(bytes, replacement, start, replacement.length());
+    }
+
+    @SqlFunction("overlay(bytea, bytea, int4, int4) bytea")
+    public static Bytes overlay(Bytes bytes, Bytes replacement, long start, long count) {
+        var out = new ByteArrayOutputStream();
+        out.writeBytes(BinaryFunctions.substring(bytes, 1, start - 1).toArray());
+        out.writeBytes(replacement.toArray());
+        out.writeBytes(
+                BinaryFunctions.substring(
+                                bytes, IntegerArithmetic.add4(start, count), Long.MAX_VALUE / 2)
+                        .toArray());
+        return Bytes.of(out.toByteArray());
+    }
+
+    @SqlFunction("~~(bytea, bytea) bool")
+    public static boolean like(CallSite site, Bytes bytes, Bytes pattern) {
+        return LikeOperators.like(site, Bytes.of(asText(bytes)), Bytes.of(asText(pattern)));
+    }
+
+    @SqlFunction("!~~(bytea, bytea) bool")
+    public static boolean notLike(CallSite site, Bytes bytes, Bytes pattern) {
+        return !like(site, bytes, pattern);
+    }
+
+    @SqlFunction("like_escape(bytea, bytea) bytea")
+    public static Bytes likeEscape(Bytes pattern, Bytes escape) {
+        return Bytes.of(
+                LikeOperators.likeEscape(asText(pattern), asText(escape)).getBytes(ISO_8859_1));
+    }
+
+    /// One character for each byte, so that `_` takes a byte.
+    private static String asText(Bytes bytes) {
+        return new String(bytes.array(), bytes.start(), bytes.length(), ISO_8859_1);
+    }
+
+    /// The value as the protocol's binary format has it.
+    @SqlFunction("boolsend(bool) bytea")
+    @SqlFunction("int2send(int2) bytea")
+    @SqlFunction("int4send(int4) bytea")
+    @SqlFunction("int8send(int8) bytea")
+    @SqlFunction("float4send(float4) bytea")
+    @SqlFunction("float8send(float8) bytea")
+    @SqlFunction("numeric_send(numeric) bytea")
+    @SqlFunction("textsend(text) bytea")
+    @SqlFunction("uuid_send(uuid) bytea")
+    @SqlFunction("date_send(date) bytea")
+    @SqlFunction("timestamp_send(timestamp) bytea")
+    @SqlFunction("timestamptz_send(timestamptz) bytea")
+    public static Bytes send(CallSite site, Object value) {
+        return Bytes.of(site.argumentType(0).encode(value));
     }
 
     @SqlFunction("crc32c(bytea) int8")

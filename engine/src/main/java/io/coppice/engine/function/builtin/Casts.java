@@ -202,7 +202,7 @@ public final class Casts {
     @SqlFunction("text_cast(any) any")
     public static Object throughText(CallSite site, Object value) {
         return site.resultType()
-                .parse(site.argumentType(0).format(value, site.textContext()), site.textContext());
+                .parse(site.format(site.argumentType(0), value), site.textContext());
     }
 
     @SqlFunction(value = "stable_text_cast(any) any", volatility = STABLE)

@@ -282,8 +282,8 @@ public final class FloatArithmetic {
         return ThreadLocalRandom.current().nextDouble();
     }
 
-    @SqlFunction(value = "random(int4, int4) int4", volatility = Volatility.VOLATILE)
-    @SqlFunction(value = "random(int8, int8) int8", volatility = Volatility.VOLATILE)
+    @SqlFunction(value = "random(min int4, max int4) int4", volatility = Volatility.VOLATILE)
+    @SqlFunction(value = "random(min int8, max int8) int8", volatility = Volatility.VOLATILE)
     public static long random(long low, long high) {
         if (low > high) {
             throw Errors.invalidArgument("lower bound must be less than or equal to upper bound");

@@ -11,12 +11,11 @@ import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.EnumValue;
-import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
-import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +23,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// Functions of the statement's environment, of nulls, of enums and of periods.
+/// Functions of the statement's environment, of nulls and of enums.
 public final class GeneralFunctions {
     private GeneralFunctions() {}
 
@@ -80,61 +79,6 @@ public final class GeneralFunctions {
         return SqlArray.of(site.argumentType(0), within);
     }
 
-    /// A period holds its start but not its end, unless they are equal. A null end is unknown.
-    @SqlFunction(
-            value = "overlaps(timestamp, timestamp, timestamp, timestamp) bool",
-            strict = false)
-    @SqlFunction(
-            value = "overlaps(timestamptz, timestamptz, timestamptz, timestamptz) bool",
-            strict = false)
-    @SqlFunction(value = "overlaps(time, time, time, time) bool", strict = false)
-    public static @Nullable Boolean overlaps(
-            @Nullable Long start,
-            @Nullable Long end,
-            @Nullable Long otherStart,
-            @Nullable Long otherEnd) {
-        List<Long> one = Stream.of(start, end).filter(Objects::nonNull).sorted().toList();
-        List<Long> other =
-                Stream.of(otherStart, otherEnd).filter(Objects::nonNull).sorted().toList();
-        if (one.isEmpty() || other.isEmpty()) {
-            return null;
-        }
-        boolean known = one.size() + other.size() == 4;
-        List<Long> earlier = one.getFirst() < other.getFirst() ? one : other;
-        long laterStart = Math.max(one.getFirst(), other.getFirst());
-        if (laterStart < earlier.getLast() && laterStart > earlier.getFirst()) {
-            return true;
-        }
-        return known ? Boolean.valueOf(laterStart == earlier.getFirst()) : null;
-    }
-
-    @SqlFunction(value = "overlaps(timestamp, interval, timestamp, interval) bool", strict = false)
-    @SqlFunction(
-            value = "overlaps(timestamptz, interval, timestamptz, interval) bool",
-            strict = false,
-            volatility = STABLE)
-    public static @Nullable Boolean overlapsFor(
-            CallSite site,
-            @Nullable Long start,
-            @Nullable Interval length,
-            @Nullable Long otherStart,
-            @Nullable Interval otherLength) {
-        return overlaps(
-                start, end(site, start, length), otherStart, end(site, otherStart, otherLength));
-    }
-
-    private static @Nullable Long end(
-            CallSite site, @Nullable Long start, @Nullable Interval length) {
-        return start == null || length == null
-                ? null
-                : TimeArithmetic.add(
-                        start,
-                        length,
-                        site.argumentType(0).kind() == TypeKind.TIMESTAMP
-                                ? ZoneOffset.UTC
-                                : site.zone());
-    }
-
     private static List<EnumValue> labels(CallSite site) {
         EnumType type = requireNonNull(site.argumentType(0).enumType());
         return type.labels().stream().map(type::valueOf).toList();
@@ -150,16 +94,23 @@ public final class GeneralFunctions {
 
     @SqlFunction(value = "array_sample(anyarray, int4) anyarray", volatility = Volatility.VOLATILE)
     public static SqlArray sample(SqlArray array, long count) {
-        if (array.dimensions().size() > 1) {
-            throw SqlError.unsupported("drawing from a multidimensional array");
+        int length = array.dimensions().isEmpty() ? 0 : array.dimensions().getFirst().length();
+        if (count < 0 || count > length) {
+            throw Errors.invalidArgument("sample size must be between 0 and %d", length);
         }
-        if (count < 0 || count > array.elements().size()) {
-            throw Errors.invalidArgument(
-                    "sample size must be between 0 and %d", array.elements().size());
+        if (count == 0) {
+            return SqlArray.of(array.elementType(), List.of());
         }
-        SqlArray drawn = SqlArray.of(array.elementType(), array.elements());
-        Collections.shuffle(drawn.elements());
-        return SqlArray.of(array.elementType(), drawn.elements().subList(0, (int) count));
+        int width = array.elements().size() / length;
+        List<Integer> slices = new ArrayList<>(Lists.range(0, length));
+        Collections.shuffle(slices);
+        List<@Nullable Object> drawn = new ArrayList<>();
+        for (int slice : slices.subList(0, (int) count)) {
+            drawn.addAll(array.elements().subList(slice * width, (slice + 1) * width));
+        }
+        List<SqlArray.Dimension> dimensions = new ArrayList<>(array.dimensions());
+        dimensions.set(0, new SqlArray.Dimension((int) count, 1));
+        return new SqlArray(array.elementType(), drawn, dimensions);
     }
 
     /// Whether a text is a value of a built-in type.

@@ -21,6 +21,7 @@ import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.TypeKind;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -180,6 +181,47 @@ public final class JsonBuilders {
                 site, new StringJoiner(", ", "{ ", " }"), false, row -> field(site, row, 0));
     }
 
+    @SqlAggregate(value = "json_object_agg_unique(any, any) json", strict = false)
+    @SqlAggregate(value = "jsonb_object_agg_unique(any, any) jsonb", strict = false)
+    public static Accumulator collectUniqueObject(CallSite site) {
+        return new UniqueKeys(site, collectObject(site), new HashSet<>());
+    }
+
+    @SqlAggregate(value = "json_object_agg_unique_strict(any, any) json", strict = false)
+    @SqlAggregate(value = "jsonb_object_agg_unique_strict(any, any) jsonb", strict = false)
+    public static Accumulator collectUniqueObjectWithoutNulls(CallSite site) {
+        return new UniqueKeys(site, collectObjectWithoutNulls(site), new HashSet<>());
+    }
+
+    /// The key of a null counts, even if the object leaves it out.
+    private record UniqueKeys(CallSite site, Accumulator object, Set<String> seen)
+            implements Accumulator {
+        @Override
+        public void add(@Nullable Object[] arguments) {
+            requireNew(key(site, arguments, 0), seen);
+            object.add(arguments);
+        }
+
+        @Override
+        public @Nullable Object result() {
+            return object.result();
+        }
+
+        @Override
+        public long retainedBytes() {
+            return object.retainedBytes() + 80L * seen.size();
+        }
+    }
+
+    private static void requireNew(String quotedKey, Set<String> seen) {
+        if (!seen.add(quotedKey)) {
+            throw SqlError.of(
+                    SqlState.DUPLICATE_JSON_OBJECT_KEY_VALUE,
+                    "duplicate JSON object key value: %s",
+                    quotedKey);
+        }
+    }
+
     /// JSON_ARRAY with ABSENT ON NULL.
     @SqlFunction(value = "sql_json_array(variadic any) json", strict = false, volatility = STABLE)
     public static String arrayWithoutNulls(CallSite site, @Nullable Object[] values) {
@@ -196,6 +238,19 @@ public final class JsonBuilders {
                 .filter(pair -> values[2 * pair + 1] != null)
                 .mapToObj(pair -> field(site, values, 2 * pair))
                 .collect(Collectors.joining(", ", "{", "}"));
+    }
+
+    /// JSON_OBJECT with ABSENT ON NULL and WITH UNIQUE KEYS.
+    @SqlFunction(
+            value = "sql_json_unique_object(variadic any) json",
+            strict = false,
+            volatility = STABLE)
+    public static String uniqueObjectWithoutNulls(CallSite site, @Nullable Object[] values) {
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < values.length; i += 2) {
+            requireNew(key(site, values, i), seen);
+        }
+        return objectWithoutNulls(site, values);
     }
 
     private record Joining(
@@ -235,6 +290,12 @@ public final class JsonBuilders {
     }
 
     private static String field(CallSite site, @Nullable Object[] values, int keyIndex) {
+        return key(site, values, keyIndex)
+                + " : "
+                + text(site.argumentType(keyIndex + 1), values[keyIndex + 1], site.textContext());
+    }
+
+    private static String key(CallSite site, @Nullable Object[] values, int keyIndex) {
         if (values[keyIndex] == null) {
             throw site.resultType().kind() == TypeKind.JSON
                     ? SqlError.of(
@@ -247,9 +308,7 @@ public final class JsonBuilders {
             throw Errors.invalidArgument("key value must be scalar, not array, composite, or json");
         }
         String key = text(site.argumentType(keyIndex), values[keyIndex], site.textContext());
-        return (key.startsWith("\"") ? key : JsonWriter.quote(key))
-                + " : "
-                + text(site.argumentType(keyIndex + 1), values[keyIndex + 1], site.textContext());
+        return key.startsWith("\"") ? key : JsonWriter.quote(key);
     }
 
     private static String text(SqlType type, @Nullable Object value, TextContext context) {

@@ -29,17 +29,20 @@ public final class JsonbOperators {
     private JsonbOperators() {}
 
     @SqlFunction("->(jsonb, text) jsonb")
+    @SqlFunction("jsonb_object_field(jsonb, text) jsonb")
     public static @Nullable Jsonb field(Jsonb value, Bytes key) {
         return value.field(key);
     }
 
     @SqlFunction("->>(jsonb, text) text")
+    @SqlFunction("jsonb_object_field_text(jsonb, text) text")
     public static @Nullable Bytes fieldText(Jsonb value, Bytes key) {
         return text(value.field(key));
     }
 
     /// A scalar counts as an array of itself, as in PostgreSQL.
     @SqlFunction("->(jsonb, int4) jsonb")
+    @SqlFunction("jsonb_array_element(jsonb, int4) jsonb")
     public static @Nullable Jsonb element(Jsonb value, long index) {
         List<Jsonb> elements = value instanceof JsonObject ? List.of() : asElements(value);
         long position = index < 0 ? index + elements.size() : index;
@@ -47,6 +50,7 @@ public final class JsonbOperators {
     }
 
     @SqlFunction("->>(jsonb, int4) text")
+    @SqlFunction("jsonb_array_element_text(jsonb, int4) text")
     public static @Nullable Bytes elementText(Jsonb value, long index) {
         return text(element(value, index));
     }
@@ -89,6 +93,7 @@ public final class JsonbOperators {
     }
 
     @SqlFunction("@>(jsonb, jsonb) bool")
+    @SqlFunction("jsonb_contains(jsonb, jsonb) bool")
     public static boolean contains(Jsonb whole, Jsonb part) {
         return containsNested(
                 whole,
@@ -96,6 +101,7 @@ public final class JsonbOperators {
     }
 
     @SqlFunction("<@(jsonb, jsonb) bool")
+    @SqlFunction("jsonb_contained(jsonb, jsonb) bool")
     public static boolean isContained(Jsonb part, Jsonb whole) {
         return contains(whole, part);
     }
@@ -119,6 +125,7 @@ public final class JsonbOperators {
     }
 
     @SqlFunction("||(jsonb, jsonb) jsonb")
+    @SqlFunction("jsonb_concat(jsonb, jsonb) jsonb")
     public static Jsonb concatenate(Jsonb left, Jsonb right) {
         return left instanceof JsonObject object && right instanceof JsonObject(var more)
                 ? edited(object, fields -> fields.putAll(more))
@@ -128,6 +135,7 @@ public final class JsonbOperators {
     }
 
     @SqlFunction("-(jsonb, text) jsonb")
+    @SqlFunction("jsonb_delete(jsonb, text) jsonb")
     public static Jsonb without(Jsonb value, Bytes key) {
         return switch (value) {
             case JsonObject object -> edited(object, fields -> fields.remove(key));
@@ -147,6 +155,7 @@ public final class JsonbOperators {
     }
 
     @SqlFunction("-(jsonb, int4) jsonb")
+    @SqlFunction("jsonb_delete(jsonb, int4) jsonb")
     public static Jsonb withoutElement(Jsonb value, long index) {
         if (!(value instanceof JsonArray array)) {
             throw Errors.invalidArgument(
@@ -160,7 +169,11 @@ public final class JsonbOperators {
     }
 
     @SqlFunction("#-(jsonb, text[]) jsonb")
+    @SqlFunction("jsonb_delete_path(jsonb, text[]) jsonb")
     public static Jsonb withoutPath(Jsonb value, SqlArray path) {
+        if (value instanceof JsonArray(var elements) && elements.isEmpty()) {
+            return value;
+        }
         return editPath(
                 value,
                 path,

@@ -11,6 +11,7 @@ import io.coppice.engine.types.Inet;
 import io.coppice.engine.types.Modifiers;
 import io.coppice.engine.types.TypeKind;
 import java.math.BigInteger;
+import java.util.function.BinaryOperator;
 
 /// Addresses and the networks that hold them.
 public final class NetworkFunctions {
@@ -73,6 +74,72 @@ public final class NetworkFunctions {
                 .pack();
     }
 
+    @SqlFunction("hostmask(inet) inet")
+    public static Bytes hostMask(Bytes value) {
+        Inet network = Inet.unpack(value);
+        return new Inet(network.width(), network.hostMask(), network.width()).pack();
+    }
+
+    @SqlFunction("abbrev(inet) text")
+    public static String abbreviateAddress(Bytes value) {
+        return Inet.unpack(value).abbreviated();
+    }
+
+    @SqlFunction("abbrev(cidr) text")
+    public static String abbreviateNetwork(Bytes value) {
+        return Inet.unpack(value).abbreviatedNetwork();
+    }
+
+    @SqlFunction("inet_same_family(inet, inet) bool")
+    public static boolean sameFamily(Bytes one, Bytes other) {
+        return family(one) == family(other);
+    }
+
+    /// The smallest network that holds both.
+    @SqlFunction("inet_merge(inet, inet) cidr")
+    public static Bytes merge(Bytes one, Bytes other) {
+        if (!sameFamily(one, other)) {
+            throw Errors.invalidArgument("cannot merge addresses from different families");
+        }
+        Inet first = Inet.unpack(one);
+        Inet second = Inet.unpack(other);
+        int common = first.width() - first.address().xor(second.address()).bitLength();
+        return first.withPrefix(Math.min(common, Math.min(first.prefix(), second.prefix())))
+                .network()
+                .pack();
+    }
+
+    @SqlFunction("~(inet) inet")
+    public static Bytes not(Bytes value) {
+        Inet network = Inet.unpack(value);
+        return network.withAddress(network.withPrefix(0).hostMask().andNot(network.address()))
+                .pack();
+    }
+
+    @SqlFunction("&(inet, inet) inet")
+    public static Bytes and(Bytes one, Bytes other) {
+        return combined(one, other, "AND", BigInteger::and);
+    }
+
+    @SqlFunction("|(inet, inet) inet")
+    public static Bytes or(Bytes one, Bytes other) {
+        return combined(one, other, "OR", BigInteger::or);
+    }
+
+    private static Bytes combined(
+            Bytes one, Bytes other, String name, BinaryOperator<BigInteger> operator) {
+        if (!sameFamily(one, other)) {
+            throw Errors.invalidArgument("cannot %s inet values of different sizes", name);
+        }
+        Inet first = Inet.unpack(one);
+        Inet second = Inet.unpack(other);
+        return new Inet(
+                        first.width(),
+                        operator.apply(first.address(), second.address()),
+                        Math.max(first.prefix(), second.prefix()))
+                .pack();
+    }
+
     @SqlFunction(">>=(inet, inet) bool")
     public static boolean covers(Bytes outer, Bytes inner) {
         return Inet.unpack(outer).covers(Inet.unpack(inner));
@@ -101,6 +168,11 @@ public final class NetworkFunctions {
     @SqlFunction("+(inet, int8) inet")
     public static Bytes add(Bytes value, long hosts) {
         return moved(value, BigInteger.valueOf(hosts));
+    }
+
+    @SqlFunction("+(int8, inet) inet")
+    public static Bytes add(long hosts, Bytes value) {
+        return add(value, hosts);
     }
 
     @SqlFunction("-(inet, int8) inet")

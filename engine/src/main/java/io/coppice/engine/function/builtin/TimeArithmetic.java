@@ -150,7 +150,7 @@ public final class TimeArithmetic {
 
     @SqlFunction("-(interval, interval) interval")
     public static Interval subtractIntervals(Interval a, Interval b) {
-        return a.add(b.negate());
+        return a.subtract(b);
     }
 
     @SqlFunction("-(interval) interval")
@@ -199,9 +199,15 @@ public final class TimeArithmetic {
 
     @SqlFunction("justify_interval(interval) interval")
     public static Interval justify(Interval span) {
-        return span.infinitySign() != 0
-                ? span
-                : justifyDays(withLikeSigns(0, span.wholeDays(), span.microsOfDay()));
+        if (span.infinitySign() != 0) {
+            return span;
+        }
+        long borrowed = span.wholeDays() < 0 && span.microsOfDay() > 0 ? 1 : 0;
+        long days = span.wholeDays() + borrowed;
+        return Interval.checked(
+                days / Interval.DAYS_PER_MONTH,
+                days % Interval.DAYS_PER_MONTH,
+                span.microsOfDay() - borrowed * MICROS_PER_DAY);
     }
 
     static long add(long timestamp, Interval span, ZoneId zone) {

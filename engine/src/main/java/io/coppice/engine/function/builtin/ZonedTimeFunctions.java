@@ -61,9 +61,15 @@ public final class ZonedTimeFunctions {
     }
 
     @SqlFunction("+(date, timetz) timestamptz")
+    @SqlFunction("timestamptz(date, timetz) timestamptz")
     public static long onDate(long date, long value) {
         return TimeArithmetic.addToTimestamp(
                 Times.startOfDay(date), new Interval(0, 0, ZonedTime.unpack(value).utcMicros()));
+    }
+
+    @SqlFunction(value = "timestamptz(date, time) timestamptz", volatility = Volatility.STABLE)
+    public static long onDateInSessionZone(CallSite site, long date, long time) {
+        return Times.toInstant(TimeArithmetic.atTime(date, time), site.zone());
     }
 
     @SqlFunction(value = "timezone(text, timetz) timetz", volatility = Volatility.STABLE)

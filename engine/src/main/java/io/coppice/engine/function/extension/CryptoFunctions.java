@@ -7,7 +7,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlExtension;
 import io.coppice.engine.function.SqlFunction;
-import io.coppice.engine.function.builtin.BinaryFunctions;
+import io.coppice.engine.function.builtin.UuidGenerators;
 import io.coppice.engine.types.Bytes;
 import java.security.SecureRandom;
 
@@ -60,6 +60,6 @@ public final class CryptoFunctions {
 
     @SqlFunction(value = "gen_random_uuid() uuid", volatility = VOLATILE)
     public static Bytes randomUuid() {
-        return BinaryFunctions.randomUuid();
+        return UuidGenerators.randomUuid();
     }
 }

@@ -4,7 +4,7 @@ import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.engine.function.SqlExtension;
 import io.coppice.engine.function.SqlFunction;
-import io.coppice.engine.function.builtin.BinaryFunctions;
+import io.coppice.engine.function.builtin.UuidGenerators;
 import io.coppice.engine.types.Bytes;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -70,7 +70,7 @@ public final class UuidFunctions {
 
     @SqlFunction(value = "uuid_generate_v4() uuid", volatility = VOLATILE)
     public static Bytes random() {
-        return BinaryFunctions.randomUuid();
+        return UuidGenerators.randomUuid();
     }
 
     @SqlFunction("uuid_generate_v5(namespace uuid, name text) uuid")
