@@ -45,6 +45,7 @@ final class CatalogReplica implements ReplicaService {
     private final Replica<CatalogCommand> log;
     private final CatalogMachine machine;
     private final SnapshotHorizon horizon;
+    private final SnapshotBarrier barrier;
     private final LeaseExpiry leases;
     private final PasswordGuard guard;
     private final NodeFolder folder;
@@ -70,6 +71,7 @@ final class CatalogReplica implements ReplicaService {
         }
         Scheduler clock = cluster.scheduler();
         horizon = new SnapshotHorizon(clock::nanos);
+        barrier = new SnapshotBarrier(machine::prepared);
         leases = new LeaseExpiry(clock);
         sequences = new SequenceAllocator(log, machine, clock);
         revocation =
@@ -155,14 +157,25 @@ final class CatalogReplica implements ReplicaService {
     CatalogMessages.Moment takeTimestamps(int count) {
         while (true) {
             log.serve();
-            boolean settled = machine.isSettled();
             long version = machine.catalog().version();
             long first = take(Counter.TIMESTAMP, count);
+            boolean settled = machine.isSettled();
+            boolean readable = settled || barrier.isOpen(log.serve());
             if (machine.catalog().version() == version) {
                 return new CatalogMessages.Moment(
-                        first, version, machine.topology().version(), settled);
+                        first, version, machine.topology().version(), settled, readable);
             }
         }
+    }
+
+    Done holdSnapshots(TransactionId transaction) {
+        log.serve();
+        barrier.closeFor(transaction);
+        return Done.DONE;
+    }
+
+    CatalogMessages.Moment awaitSnapshot() {
+        return barrier.pass(log.serve(), () -> takeTimestamps(1));
     }
 
     long take(Counter counter, int count) {
@@ -187,7 +200,10 @@ final class CatalogReplica implements ReplicaService {
         guard.checkChanges(request.changes(), topology());
         CatalogCommand entry =
                 new CatalogCommand.Prepared(request.participants(), request.changes());
+        TransactionId transaction = request.participants().transaction();
+        barrier.notePreparing(transaction, log.serve());
         if (submitInPieces(entry) instanceof Optional<?> refusal && refusal.isPresent()) {
+            barrier.noteEnded(transaction);
             throw SqlError.of(
                             SqlState.SERIALIZATION_FAILURE,
                             "could not serialize access due to concurrent DDL")
@@ -218,7 +234,9 @@ final class CatalogReplica implements ReplicaService {
     }
 
     Outcome decide(Decision proposal) {
-        return (Outcome) log.submit(new CatalogCommand.Decided(proposal));
+        Outcome outcome = (Outcome) log.submit(new CatalogCommand.Decided(proposal));
+        barrier.noteEnded(proposal.transaction());
+        return outcome;
     }
 
     @Override

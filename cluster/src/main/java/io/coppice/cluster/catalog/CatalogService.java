@@ -98,6 +98,10 @@ public final class CatalogService implements AutoCloseable {
                 CatalogMessages.TakeTimestamps.class,
                 (catalog, request) -> catalog.takeTimestamps(request.count()));
         answer(
+                CatalogMessages.HoldSnapshots.class,
+                (catalog, request) -> catalog.holdSnapshots(request.transaction()));
+        answer(CatalogMessages.AwaitSnapshot.class, (catalog, _) -> catalog.awaitSnapshot());
+        answer(
                 CatalogMessages.TakeNumbers.class,
                 (catalog, request) -> catalog.take(request.counter(), request.count()));
         answer(CatalogMessages.ReadUndecided.class, (catalog, _) -> catalog.undecided());

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.cluster.commit.CommitParticipants;
+import io.coppice.cluster.commit.TransactionId;
 import io.coppice.engine.stored.Stored;
 import io.coppice.transport.Done;
 import io.coppice.transport.Request;
@@ -46,8 +47,20 @@ public final class CatalogMessages {
     /// @param timestamp the first of those asked for; it is later than the commit of `catalogVersion`
     /// @param topologyVersion read after the timestamp was given
     /// @param settled whether no change of definitions was prepared, so that a later version is yet to be announced
+    /// @param readable whether `catalogVersion` has the definitions of every commit whose rows the timestamp sees
     public record Moment(
-            long timestamp, long catalogVersion, long topologyVersion, boolean settled) {}
+            long timestamp,
+            long catalogVersion,
+            long topologyVersion,
+            boolean settled,
+            boolean readable) {}
+
+    /// From a prepared transaction that has changed rows as well as definitions, before it takes its timestamp.
+    /// No moment is readable from then until it is decided.
+    public record HoldSnapshots(TransactionId transaction) implements Request<Done> {}
+
+    /// Takes one timestamp, after a short wait for a readable moment.
+    public record AwaitSnapshot() implements Request<Moment> {}
 
     /// @param since the version that the asker has
     public record ReadCatalog(long since) implements Request<CatalogUpdate> {}

@@ -164,7 +164,31 @@ public final class ClusterClient {
 
     /// A timestamp later than every one that had been given when this call began.
     public Moment now() {
-        Moment moment = takeTimestamp();
+        return withTopology(takeTimestamp());
+    }
+
+    /// [#now] for a snapshot. It waits while a commit of both rows and definitions has its timestamp and is undecided.
+    ///
+    /// @throws SqlError 57P03 if that takes too long
+    public Moment readableNow() {
+        Moment moment = now();
+        return moment.readable() ? moment : awaitReadable();
+    }
+
+    private Moment awaitReadable() {
+        long deadline = scheduler.after(PATIENCE);
+        while (!scheduler.hasPassed(deadline)) {
+            Moment moment =
+                    callAgainIfLost(Topology.CATALOG_GROUP, new CatalogMessages.AwaitSnapshot());
+            if (moment.readable()) {
+                return withTopology(moment);
+            }
+        }
+        throw SqlError.of(
+                SqlState.CANNOT_CONNECT_NOW, "a change of definitions is still being committed");
+    }
+
+    private Moment withTopology(Moment moment) {
         if (moment.topologyVersion() > topology().version()) {
             freshTopology();
         }

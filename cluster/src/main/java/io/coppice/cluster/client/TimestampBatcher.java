@@ -44,7 +44,8 @@ final class TimestampBatcher {
                     first.timestamp() + place,
                     first.catalogVersion(),
                     first.topologyVersion(),
-                    first.settled());
+                    first.settled(),
+                    first.readable());
         } catch (CompletionException e) {
             throw SqlError.from(e).report().toError();
         }

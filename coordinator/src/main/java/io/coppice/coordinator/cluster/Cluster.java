@@ -101,7 +101,7 @@ public final class Cluster implements AutoCloseable {
             }
             client = new ClusterClient(transport, coordinators);
             waits = new LockWaits(client);
-            snapshots = new ActiveSnapshots(client::now, this::catalogSince);
+            snapshots = new ActiveSnapshots(client::readableNow, this::catalogSince);
             statistics = new StatisticsCache(client, () -> requireNonNull(cached.get()), usage);
             parts.add(
                     new CatalogService(

@@ -115,19 +115,13 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
 
     private long run(
             StatementContext context, Query query, Function<PlannedStatement, BatchSink> rows) {
-        PlannedStatement planned = query.plan().apply(session.shared().planner, context.planning());
+        PlannedStatement planned = planForSnapshot(context, query);
         StatementDescription description = planned.description();
         if (description.writes() && !caller.isVolatile()) {
             throw notVolatile(
                     description.command() == StatementDescription.Command.SELECT
                             ? "a query that changes or locks rows"
                             : description.command().name());
-        }
-        if (caller.isVolatile()
-                && context.depth() > 0
-                && !description.needs().isEmpty()
-                && !session.block().transaction().isolation().keepsSnapshot()) {
-            context.scope().editor().readLatest();
         }
         CountingSink counted = new CountingSink(rows.apply(planned));
         context.run(
@@ -139,6 +133,20 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
                     return counted.accept(batch);
                 });
         return counted.rows();
+    }
+
+    /// A volatile function's statement takes a snapshot of its own if it needs one, and definitions to match.
+    private PlannedStatement planForSnapshot(StatementContext context, Query query) {
+        PlannedStatement planned = query.plan().apply(session.shared().planner, context.planning());
+        boolean redefined =
+                caller.isVolatile()
+                        && context.depth() > 0
+                        && !planned.description().needs().isEmpty()
+                        && !session.block().transaction().isolation().keepsSnapshot()
+                        && context.catchUp();
+        return redefined
+                ? query.plan().apply(session.shared().planner, context.planning())
+                : planned;
     }
 
     @Override

@@ -63,10 +63,10 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     private final Catalog catalogAtStart;
     private final Identity identity;
     private final Environment environment;
-    private final List<String> searchPath;
     private final Notices notices = new Notices();
     private final AtomicInteger reported;
     private final int depth;
+    private volatile List<String> searchPath;
     private @Nullable RoutineExecutor routines;
     private volatile @Nullable TriggerExecutor triggers;
     private TransientTables transients = TransientTables.NONE;
@@ -103,21 +103,34 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                         scope != null
                                 ? scope.cancellation()::check
                                 : () -> session.cancellation().check());
-        searchPath = new ArrayList<>(List.of(session.transactions().temporarySchema()));
+        searchPath = searchPathIn(catalogAtStart);
+    }
+
+    private List<String> searchPathIn(Catalog catalog) {
+        List<String> path = new ArrayList<>(List.of(session.transactions().temporarySchema()));
         RolePrivileges rights =
-                new RolePrivileges(catalogAtStart, session.database().oid(), identity.current());
-        for (String written : settings.searchPath()) {
+                new RolePrivileges(catalog, session.database().oid(), identity.current());
+        for (String written : session.settings().searchPath()) {
             String name = written.equals("$user") ? identity.current().name() : written;
             // Coppice's views must not hide the tables of the role that shares their schema's name.
             boolean usable =
-                    catalogAtStart
-                            .findSchema(session.database().oid(), name)
+                    catalog.findSchema(session.database().oid(), name)
                             .map(schema -> rights.holds(schema.oid(), Privilege.USAGE))
                             .orElse(!written.equals("$user"));
             if (usable) {
-                searchPath.add(name);
+                path.add(name);
             }
         }
+        return path;
+    }
+
+    /// See [StatementScope#catchUp].
+    boolean catchUp() {
+        boolean redefined = scope().catchUp();
+        if (redefined) {
+            searchPath = searchPathIn(scope().catalog());
+        }
+        return redefined;
     }
 
     /// Runs `body` as one statement of the session's transaction: again, if it has to restart.

@@ -1,6 +1,5 @@
 package io.coppice.coordinator.txn;
 
-import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Partitioning;
 import io.coppice.catalog.model.ServingGroups;
@@ -20,7 +19,6 @@ final class AttemptLocks {
     private final LockWaits.Timeouts timeouts;
     private final AdvisoryHolds advisoryHolds;
     private final long lockClock;
-    private final Catalog committed;
 
     AttemptLocks(
             StatementAttempt attempt,
@@ -29,8 +27,7 @@ final class AttemptLocks {
             ClientTransaction transaction,
             LockWaits.Timeouts timeouts,
             AdvisoryHolds advisoryHolds,
-            long lockClock,
-            Catalog committed) {
+            long lockClock) {
         this.attempt = attempt;
         this.node = node;
         this.session = session;
@@ -38,7 +35,6 @@ final class AttemptLocks {
         this.timeouts = timeouts;
         this.advisoryHolds = advisoryHolds;
         this.lockClock = lockClock;
-        this.committed = committed;
     }
 
     void lock(long oid, TableLock mode, boolean nowait) {
@@ -55,7 +51,7 @@ final class AttemptLocks {
     }
 
     void lockOnly(long oid, TableLock mode, boolean nowait) {
-        boolean unseenByOthers = oid > 0 && committed.find(oid).isEmpty();
+        boolean unseenByOthers = oid > 0 && attempt.committed().find(oid).isEmpty();
         if (!unseenByOthers
                 && !(yieldToMoves(oid, mode, nowait)
                         && lock(LockGrant.Key.of(oid), mode, nowait))) {
@@ -69,7 +65,7 @@ final class AttemptLocks {
     /// These come before a table's own lock, so that whoever waits for a move holds up nobody else.
     private boolean yieldToMoves(long oid, TableLock mode, boolean nowait) {
         if (mode == TableLock.ACCESS_SHARE
-                || !(committed.find(oid).orElse(null) instanceof Table table)) {
+                || !(attempt.committed().find(oid).orElse(null) instanceof Table table)) {
             return true;
         }
         if (mode.compareTo(TableLock.ROW_EXCLUSIVE) > 0) {
@@ -99,18 +95,21 @@ final class AttemptLocks {
             return false;
         }
         transaction.keep(grant);
-        boolean doubtful =
-                answer == LockTable.Answer.GRANTED_AFTER_WAITING
-                        || node.locks().local().mayHaveChangedSince(key, lockClock);
-        if (doubtful
+        if (mayFollowAnother(key, answer)
                 && (attempt.mayRestart()
                         || !node.cluster()
                                 .catalog()
                                 .find(key.value())
-                                .equals(committed.find(key.value())))) {
+                                .equals(attempt.planned().find(key.value())))) {
             throw concurrentDdl();
         }
         return true;
+    }
+
+    /// Whether another session may have given up the lock since the statement began.
+    private boolean mayFollowAnother(LockGrant.Key key, LockTable.Answer answer) {
+        return answer == LockTable.Answer.GRANTED_AFTER_WAITING
+                || node.locks().local().mayHaveChangedSince(key, lockClock);
     }
 
     /// Returns false if the lock was not to be had in time. Once it is, the statement starts again,
@@ -155,8 +154,8 @@ final class AttemptLocks {
         if (forSession && advisoryHolds.reuse(grant, session)) {
             return true;
         }
-        if (node.locks().acquire(grant, wait ? waiter(timeouts) : null)
-                == LockTable.Answer.REFUSED) {
+        LockTable.Answer answer = node.locks().acquire(grant, wait ? waiter(timeouts) : null);
+        if (answer == LockTable.Answer.REFUSED) {
             return false;
         }
         if (forSession) {
@@ -164,6 +163,10 @@ final class AttemptLocks {
             advisoryHolds.add(grant);
         } else {
             transaction.keep(grant);
+        }
+        // A function may have taken the lock to see the DDL of whoever held it.
+        if (mayFollowAnother(grant.key(), answer) && !transaction.isolation().keepsSnapshot()) {
+            attempt.adopt(node.catalog());
         }
         return true;
     }

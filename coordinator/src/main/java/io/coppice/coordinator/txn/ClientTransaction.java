@@ -64,6 +64,7 @@ final class ClientTransaction implements Transaction {
     private final SerialReads serialReads = new SerialReads();
     private Isolation isolation;
     private volatile boolean readOnly;
+    private volatile boolean sharesRows;
     private volatile DeferredChecks deferred = DeferredChecks.NONE;
     private @Nullable Snapshot fixed;
     private boolean hasRead;
@@ -314,6 +315,11 @@ final class ClientTransaction implements Transaction {
         written.add(table);
     }
 
+    /// Says that it writes to a table that is not temporary.
+    void noteSharingRows() {
+        sharesRows = true;
+    }
+
     LatePartitions latePartitions() {
         return latePartitions;
     }
@@ -486,7 +492,8 @@ final class ClientTransaction implements Transaction {
             }
             long lease = lease();
             node.locks().requireLease(lease);
-            Runnable commit = () -> participants.commit(definitions, lease, readCheck());
+            Runnable commit =
+                    () -> participants.commit(definitions, sharesRows, lease, readCheck());
             if (actions.size() == 0) {
                 commit.run();
             } else {

@@ -199,11 +199,16 @@ final class Participants {
 
     /// See [CommitMessages] for the protocol.
     ///
+    /// @param sharesRows whether it has written rows that other sessions can read
     /// @param lease see [ClusterClient#commitTimestamp]
     /// @param check null unless the transaction is serializable
-    void commit(List<CatalogMessages.Change> definitions, long lease, @Nullable ReadCheck check) {
+    void commit(
+            List<CatalogMessages.Change> definitions,
+            boolean sharesRows,
+            long lease,
+            @Nullable ReadCheck check) {
         if (!definitions.isEmpty() || leaders.size() > 1) {
-            commitInTwoPhases(definitions, lease, check);
+            commitInTwoPhases(definitions, sharesRows, lease, check);
         } else if (!leaders.isEmpty()) {
             int group = leaders.firstKey();
             try {
@@ -238,14 +243,18 @@ final class Participants {
     }
 
     private void commitInTwoPhases(
-            List<CatalogMessages.Change> definitions, long lease, @Nullable ReadCheck check) {
+            List<CatalogMessages.Change> definitions,
+            boolean sharesRows,
+            long lease,
+            @Nullable ReadCheck check) {
         Stream<Integer> catalog =
                 definitions.isEmpty() ? Stream.empty() : Stream.of(Topology.CATALOG_GROUP);
         CommitParticipants participants =
                 new CommitParticipants(
                         id, Stream.concat(catalog, leaders.keySet().stream()).toList());
         Decision proposal =
-                new Decision(participants, prepare(participants, definitions, lease, check));
+                new Decision(
+                        participants, prepare(participants, definitions, sharesRows, lease, check));
         Decision decision = new Decision(participants, decide(proposal));
         if (definitions.isEmpty()) {
             client.scheduler().execute(() -> finish(decision));
@@ -264,6 +273,7 @@ final class Participants {
     private Outcome prepare(
             CommitParticipants participants,
             List<CatalogMessages.Change> definitions,
+            boolean sharesRows,
             long lease,
             @Nullable ReadCheck check) {
         try {
@@ -274,6 +284,10 @@ final class Participants {
                 catalogLease.announce();
             }
             callAll(leaders.keySet(), group -> new CommitMessages.Prepare(group, participants));
+            if (sharesRows && !definitions.isEmpty()) {
+                client.callAgainIfLost(
+                        Topology.CATALOG_GROUP, new CatalogMessages.HoldSnapshots(id));
+            }
             long timestamp = client.commitTimestamp(id.coordinator(), lease);
             if (check != null) {
                 callAll(

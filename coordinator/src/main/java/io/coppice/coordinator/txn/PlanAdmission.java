@@ -70,7 +70,8 @@ final class PlanAdmission {
 
     private void admit(WriteAction action, DistributedPlan plan) {
         Table table = attempt.catalog().table(action.table().id());
-        if (transaction.isReadOnly() && !attempt.catalog().schemaOf(table).isTemporary()) {
+        boolean temporary = attempt.catalog().schemaOf(table).isTemporary();
+        if (transaction.isReadOnly() && !temporary) {
             throw readOnly(
                     switch (action) {
                         case WriteAction.Insert _ -> "INSERT";
@@ -102,6 +103,9 @@ final class PlanAdmission {
                         unsettled,
                         write -> spansShards(write.action()) && writesUnderWay(write.table()) > 1);
         transaction.noteWritten(table.oid());
+        if (!temporary) {
+            transaction.noteSharingRows();
+        }
     }
 
     private static boolean spansShards(WriteAction action) {

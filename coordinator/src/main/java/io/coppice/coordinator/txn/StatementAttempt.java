@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -40,7 +41,13 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
     private final Cancellation cancellation;
     private final LockWaits.Timeouts timeouts;
     private final long lockClock;
-    private final Catalog committed;
+
+    /// The newest catalog that this statement, or one around or inside it, has come to know.
+    private final AtomicReference<Catalog> committed;
+
+    /// The one that its plans are made with.
+    private volatile Catalog planned;
+
     private final PlanAdmission admission;
     private final GroupRoutes routes;
 
@@ -91,23 +98,17 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
                 recheck != null
                         ? StatementSnapshot.of(node, recheck.snapshot())
                         : StatementSnapshot.take(node, mayBorrow);
-        committed = transaction.catalogAt(snapshot.current());
+        planned = transaction.catalogAt(snapshot.current());
+        committed = new AtomicReference<>(planned);
         locks =
                 new AttemptLocks(
-                        this,
-                        node,
-                        session,
-                        transaction,
-                        timeouts,
-                        advisoryHolds,
-                        lockClock,
-                        committed);
+                        this, node, session, transaction, timeouts, advisoryHolds, lockClock);
         admission = new PlanAdmission(this, transaction, null);
         routes = new GroupRoutes(this, node.cluster(), transaction, timeouts, optimistic);
         statement = transaction.nextStatement();
         try {
             node.locks().requireLease(transaction.lease());
-            if (committed.find(session.database()).isEmpty()) {
+            if (planned.find(session.database()).isEmpty()) {
                 throw SqlError.of(
                         SqlState.ADMIN_SHUTDOWN,
                         "terminating connection because its database has been dropped");
@@ -129,16 +130,10 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
         advisoryHolds = outer.advisoryHolds;
         lockClock = outer.lockClock;
         committed = outer.committed;
+        planned = committed();
         locks =
                 new AttemptLocks(
-                        this,
-                        node,
-                        session,
-                        transaction,
-                        timeouts,
-                        advisoryHolds,
-                        lockClock,
-                        committed);
+                        this, node, session, transaction, timeouts, advisoryHolds, lockClock);
 
         snapshot = StatementSnapshot.of(node, outer.shareSnapshot());
         admission = new PlanAdmission(this, transaction, outer.admission);
@@ -184,7 +179,7 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
 
     @Override
     public Catalog catalog() {
-        return transaction.edits().over(committed);
+        return transaction.edits().over(committed());
     }
 
     @Override
@@ -210,10 +205,6 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
             transaction.readAt(snapshot.current());
         } else {
             timestamp();
-        }
-        if (!snapshot.current().isSettled() && !plan.parents().isEmpty()) {
-            LatePartitions.awaitDecisions(node.cluster().client(), plan.parents(), cancellation);
-            requireAllPartitionsOf(plan.parents());
         }
     }
 
@@ -293,7 +284,25 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
 
     /// The catalog without the transaction's own DDL.
     Catalog committed() {
-        return committed;
+        return requireNonNull(committed.get());
+    }
+
+    /// [#committed] as it was for its plans, before any function that they call moved on.
+    Catalog planned() {
+        return planned;
+    }
+
+    @Override
+    public boolean catchUp() {
+        readLatest();
+        Catalog before = planned;
+        planned = adopt(snapshot.current().catalog());
+        return planned.version() != before.version();
+    }
+
+    /// Lets the functions that it calls from now on see these definitions. Only for READ COMMITTED.
+    Catalog adopt(Catalog fresh) {
+        return committed.updateAndGet(known -> fresh.version() > known.version() ? fresh : known);
     }
 
     void readLatest() {
@@ -331,8 +340,16 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
         boolean agrees =
                 key != null
                         && (readsLatest || transaction.snapshotHas(table, key))
+                        && isAsInSnapshot(table)
                         && (outer == null || outer.admission.writesUnderWay(table) == 0);
         return agrees ? Optional.of(catalog.keyTable(requireNonNull(key))) : Optional.empty();
+    }
+
+    private boolean isAsInSnapshot(long table) {
+        Catalog then = snapshot.current().catalog();
+        return transaction.isolation().keepsSnapshot()
+                || then.version() == committed().version()
+                || then.find(table).equals(committed().find(table));
     }
 
     boolean mayRestart() {
@@ -447,17 +464,17 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
         if (before.isPresent() || after instanceof Table) {
             redefined.putIfAbsent(oid, before);
         }
-        if ((after != null ? after : committed.find(oid).orElse(null)) instanceof Table table) {
+        if ((after != null ? after : committed().find(oid).orElse(null)) instanceof Table table) {
             admission.requireUnusedByOuter(table);
             locks.lockPlacement(table, false);
         }
         wrote = true;
-        transaction.edits().record(committed, oid, after);
+        transaction.edits().record(committed(), oid, after);
     }
 
     private void sendDefinitions() {
         List<ShardMessages.Redefinition> tables =
-                wrote ? transaction.edits().takeUnsent(committed) : List.of();
+                wrote ? transaction.edits().takeUnsent(committed()) : List.of();
         if (!tables.isEmpty()) {
             callJoined(
                     catalog().servingGroups(),

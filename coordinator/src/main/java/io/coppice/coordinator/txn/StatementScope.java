@@ -73,6 +73,12 @@ public interface StatementScope {
     /// DDL are undone and this statement may go on, unless the error is a reason to start again.
     <T> T nest(Function<StatementScope, T> body);
 
+    /// Makes a nested statement under READ COMMITTED see every commit so far, with its definitions. The statements around
+    /// it keep their snapshots and plans, and see those definitions too.
+    ///
+    /// @return whether any are new to it, so that it has to be planned again
+    boolean catchUp();
+
     /// Whether its writes come from a replica, and so set off no foreign key and no deferrable key.
     void setReplica(boolean replica);
 

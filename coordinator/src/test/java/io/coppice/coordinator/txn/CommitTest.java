@@ -170,7 +170,7 @@ class CommitTest {
     }
 
     private void commit() {
-        transaction.commit(List.of(), first.lease().require(), null);
+        transaction.commit(List.of(), false, first.lease().require(), null);
     }
 
     private void commitInBoth() {

@@ -84,7 +84,8 @@ final class ScriptedCluster implements AutoCloseable {
                                             Lists.filter(
                                                     request.transactions(), running::contains)));
             locks = new ClusterLocks(client, new LockWaits(client));
-            ActiveSnapshots snapshots = new ActiveSnapshots(client::now, this::fetchCatalog);
+            ActiveSnapshots snapshots =
+                    new ActiveSnapshots(client::readableNow, this::fetchCatalog);
             catalogLease = new CatalogLease(client, locks, snapshots::take);
             lease().renew();
             clock.eachRound(this::round);
@@ -184,7 +185,7 @@ final class ScriptedCluster implements AutoCloseable {
                 way,
                 caller,
                 CatalogMessages.TakeTimestamps.class,
-                _ -> new CatalogMessages.Moment(++timestamp, 0, version, settled));
+                _ -> new CatalogMessages.Moment(++timestamp, 0, version, settled, true));
         answer(way, caller, CatalogMessages.Enrol.class, request -> enrol(request.node()));
     }
 
