@@ -212,20 +212,22 @@ final class Dispatch {
             case PlanNode.SessionRows rows -> read(rows, demand, task);
             case PlanNode.LockInTurn locks ->
                     RowLocker.produce(locks, request.scope(), demand.sink(0), task);
-            case PlanNode.AwaitWrite write -> await(write, demand, task);
+            case PlanNode.Materialize step -> materialize(step, demand, task);
             default -> throw new IllegalArgumentException("a coordinator cannot run " + node);
         };
     }
 
-    private boolean await(PlanNode.AwaitWrite write, RowConsumer demand, Task task) {
+    private boolean materialize(PlanNode.Materialize step, RowConsumer demand, Task task) {
         try (Spool rows = new Spool(task.query().workspace())) {
             BatchSink keep =
                     batch -> {
                         rows.add(batch.copy());
                         return true;
                     };
-            task.produce(write.input(), RowConsumer.serial(keep));
-            request.scope().relocateRows();
+            task.produce(step.input(), RowConsumer.serial(keep));
+            if (step.relocates()) {
+                request.scope().relocateRows();
+            }
             return rows.replay(task.paced(demand.sink(0)));
         }
     }

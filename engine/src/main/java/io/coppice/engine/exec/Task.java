@@ -243,7 +243,7 @@ public final class Task {
                     PlanNode.Write _,
                     PlanNode.SkipLocked _,
                     PlanNode.LockInTurn _,
-                    PlanNode.AwaitWrite _,
+                    PlanNode.Materialize _,
                     PlanNode.SessionRows _ ->
                     host.produce(node, consumer, this);
             case PlanNode.Receive receive ->

@@ -286,7 +286,8 @@ public sealed interface PlanNode {
                 WriteAction.LockRows lock, int key, ShardHash hash, List<Integer> groups) {}
     }
 
-    /// On the coordinator, holds back the rows of a write until it has ended, and its rows are in the
-    /// shards and partitions where they belong.
-    record AwaitWrite(PlanNode input) implements Unary {}
+    /// On the coordinator, holds back the rows of its input until that has ended, with any write in it.
+    ///
+    /// @param relocates whether the rows written are also to be in the shards and partitions where they belong
+    record Materialize(PlanNode input, boolean relocates) implements Unary {}
 }

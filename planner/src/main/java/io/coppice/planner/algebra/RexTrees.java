@@ -259,6 +259,12 @@ public final class RexTrees {
                 && RoutineCalls.isOne(function.signature());
     }
 
+    public static boolean isVolatileRoutineCall(RexNode node) {
+        return callKind(node) instanceof CallKind.Invoke(var function)
+                && RoutineCalls.isOne(function.signature())
+                && function.volatility() == Volatility.VOLATILE;
+    }
+
     public static boolean callsRoutine(RexNode node) {
         return contains(node, RexTrees::isRoutineCall);
     }

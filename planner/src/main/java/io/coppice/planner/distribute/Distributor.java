@@ -187,6 +187,9 @@ public final class Distributor {
     /// Only the coordinator has the session. What may differ between runs is computed once, not by each reader.
     PlacedNode fitFor(RelNode rel, PlacedNode input) {
         List<RexNode> expressions = Rels.expressions(rel);
+        if (WriteOrder.callsAfterWrite(rel)) {
+            return exchanges.materialize(input, !hasEffects);
+        }
         if (expressions.stream().anyMatch(RexTrees::needsSession)) {
             return exchanges.gather(input);
         }
@@ -221,8 +224,7 @@ public final class Distributor {
         if (reading == null) {
             PlacedNode body = place(query.body());
             if (heldBack.contains(query)) {
-                PlacedNode rows = exchanges.gather(body);
-                body = rows.under(new PlanNode.AwaitWrite(rows.node()));
+                body = exchanges.materialize(body, true);
             }
             boolean whole = body.placement().isWhole();
             reading =

@@ -34,6 +34,12 @@ final class Exchanges {
         return copyTo(rows, new Placement.Coordinator());
     }
 
+    /// See [PlanNode.Materialize].
+    PlacedNode materialize(PlacedNode rows, boolean relocates) {
+        PlacedNode gathered = gather(rows);
+        return gathered.under(new PlanNode.Materialize(gathered.node(), relocates));
+    }
+
     /// Gives every task of `target` all the rows. The result says nothing of keys.
     PlacedNode copyTo(PlacedNode rows, Placement target) {
         if (rows.placement().isAvailableAt(target)) {

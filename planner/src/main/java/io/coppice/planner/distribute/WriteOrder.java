@@ -6,6 +6,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.Rels;
+import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.planner.algebra.SharedRel;
 import io.coppice.planner.algebra.WriteRel;
@@ -15,10 +16,14 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 
 /// Puts in order the parts of a statement that write to one table, which otherwise all run at once. As in
 /// PostgreSQL, a WITH query has written before its rows are read, and one that nobody reads comes last.
+///
+/// A volatile function counts as such a part. Its statements must not run during a write, when a row that is being
+/// updated has lost its old version and lacks its new one.
 final class WriteOrder {
     private final Catalog catalog;
     private final LogicalPlan program;
@@ -72,7 +77,48 @@ final class WriteOrder {
                                 Lists.except(program.effects(), List.of(query)), SharedQuery::body),
                         program.root());
         Set<Long> tables = tablesOf(query.body());
-        return Lists.any(others, other -> !Collections.disjoint(tables, tablesOf(other)));
+        return Lists.any(
+                others,
+                other ->
+                        !Collections.disjoint(tables, tablesOf(other))
+                                || Rels.contains(other, WriteOrder::runsStatements));
+    }
+
+    /// Whether a node calls a volatile function on the rows that a write returns, and so must wait for its end.
+    static boolean callsAfterWrite(RelNode rel) {
+        return runsStatements(rel)
+                && Lists.any(
+                        rel.getInputs(), input -> dependsOn(input, WriteRel.class::isInstance));
+    }
+
+    /// Whether a write replaces rows that come through a volatile function, and so must wait for them all.
+    static boolean callsBeforeUpdate(WriteRel write) {
+        boolean replaces =
+                switch (write.action()) {
+                    case WriteAction.Update _ -> true;
+                    case WriteAction.Insert(_, var clause, _) ->
+                            clause != null && clause.update() != null;
+                    case WriteAction.Delete _, WriteAction.LockRows _ -> false;
+                };
+        return replaces && dependsOn(write.input(), WriteOrder::runsStatements);
+    }
+
+    private static boolean runsStatements(RelNode rel) {
+        return RexTrees.containsAny(Rels.expressions(rel), RexTrees::isVolatileRoutineCall);
+    }
+
+    private static boolean dependsOn(RelNode rel, Predicate<RelNode> test) {
+        return dependsOn(rel, test, new HashSet<>());
+    }
+
+    private static boolean dependsOn(RelNode rel, Predicate<RelNode> test, Set<SharedQuery> seen) {
+        return Rels.contains(
+                rel,
+                node ->
+                        test.test(node)
+                                || (node instanceof SharedRel reading
+                                        && seen.add(reading.query)
+                                        && dependsOn(reading.query.body(), test, seen)));
     }
 
     /// A partition counts as the topmost table above it.

@@ -28,6 +28,9 @@ record WritePlacer(Distributor distributor, WriteRel write) {
         WriteAction action = write.action();
         PlacedNode input = distributor.place(write.input());
         distributor.written.note(write, action);
+        if (WriteOrder.callsBeforeUpdate(write) && !isOneRow(input.node())) {
+            input = distributor.exchanges.materialize(input, false);
+        }
         PlacedNode rows = whereWritten(input, action);
         // An insert may have been placed by a promise of its key that holds for no other shard.
         Placement placement =

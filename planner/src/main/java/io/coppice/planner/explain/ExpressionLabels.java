@@ -174,7 +174,7 @@ final class ExpressionLabels {
                     PlanNode.Shuffle _,
                     PlanNode.SkipLocked _,
                     PlanNode.LockInTurn _,
-                    PlanNode.AwaitWrite _,
+                    PlanNode.Materialize _,
                     PlanNode.Recursion _ ->
                     namesOf(node.inputs().getFirst());
             case PlanNode.Append append ->

@@ -55,7 +55,7 @@ record NodeDescriber(ExpressionLabels wording) {
                     case PlanNode.SkipLocked skip ->
                             on(ExplainNode.of("SkipLocked"), skip.lock().table(), shardIndex);
                     case PlanNode.LockInTurn _ -> ExplainNode.of("LockRows");
-                    case PlanNode.AwaitWrite _ -> ExplainNode.of("Materialize");
+                    case PlanNode.Materialize _ -> ExplainNode.of("Materialize");
                     case PlanNode.Rollup _,
                             PlanNode.Project _,
                             PlanNode.Check _,
