@@ -11,6 +11,7 @@ import io.coppice.datanode.read.IndexScan;
 import io.coppice.datanode.read.PinnedShard;
 import io.coppice.datanode.settle.GlobalUpserts;
 import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.datanode.validate.ReadValidator;
 import io.coppice.datanode.write.UnlockedRows;
 import io.coppice.datanode.write.Writers;
 import io.coppice.engine.error.SqlError;
@@ -76,6 +77,13 @@ record GroupStorage(Transport transport, ReplicaGroups groups) implements Storag
             return GlobalUpserts.start(transport, access(site), insert, compiler, output);
         }
         return Writers.start(access(site), site.shardIndex(), action, compiler, output);
+    }
+
+    @Override
+    public void checkReads(Site site) {
+        if (site.transaction().serializable()) {
+            ReadValidator.failEarly(groups.get(site.group()), site.transaction());
+        }
     }
 
     private GroupAccess access(Storage.Site site) {

@@ -58,6 +58,9 @@ public interface Storage {
             RowCondition condition,
             BatchSink sink);
 
+    /// Call after a scan or a write. Fails a serializable transaction that can no longer commit.
+    void checkReads(Site site);
+
     /// Starts a write, which passes a row to `output` for each row affected.
     ShardWriter write(Site site, WriteAction action, Compiler compiler, BatchSink output);
 }

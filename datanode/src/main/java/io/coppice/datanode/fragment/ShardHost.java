@@ -17,6 +17,12 @@ import io.coppice.engine.vector.NonEmptySink;
 record ShardHost(Storage storage, Storage.Site site) implements TaskHost {
     @Override
     public boolean produce(PlanNode node, RowConsumer demand, Task task) {
+        boolean wantsMore = run(node, demand, task);
+        storage.checkReads(site);
+        return wantsMore;
+    }
+
+    private boolean run(PlanNode node, RowConsumer demand, Task task) {
         return switch (node) {
             case PlanNode.Scan scan -> ShardScan.produce(scan, storage, site, demand, task);
             case PlanNode.Rollup rollup -> RollupScan.produce(rollup, storage, site, demand, task);

@@ -73,6 +73,10 @@ final class ReadSet {
         return bytes;
     }
 
+    synchronized boolean contains(Shard shard) {
+        return reads.containsKey(shard);
+    }
+
     synchronized boolean isEmpty() {
         return reads.isEmpty();
     }

@@ -2,6 +2,7 @@ package io.coppice.datanode.validate;
 
 import io.coppice.catalog.model.Table;
 import io.coppice.cluster.commit.ReadCheck;
+import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.datanode.rows.RowSet;
 import io.coppice.datanode.shard.GroupAccess;
@@ -59,6 +60,32 @@ public final class ReadValidator {
         if (host.serve() != term || check.snapshot() < state.horizon()) {
             throw OpenTransaction.lost();
         }
+    }
+
+    /// Spares a transaction that has written in a group the rest of its work, if the commits that are applied there
+    /// have already changed what it read.
+    ///
+    /// @throws SqlError 40001 in that case
+    public static void failEarly(GroupAccess.Host host, TransactionHandle handle) {
+        OpenTransaction transaction = host.state().findOpen(handle.id());
+        long latest = host.latestCommit();
+        if (transaction == null
+                || latest <= handle.snapshot()
+                || !Lists.any(transaction.writes(), ShardWrites::hasChanges)
+                || !transaction.reads().isCheckDue()) {
+            return;
+        }
+        transaction
+                .reads()
+                .toValidate()
+                .forEach(
+                        (shard, reads) -> {
+                            if (shard.newestCommit() > handle.snapshot()
+                                    && new ShardOverlap(shard, reads)
+                                            .existsWithCommits(handle.snapshot(), latest)) {
+                                throw overtaken(shard.layout().table().name());
+                            }
+                        });
     }
 
     private void validate(Shard shard, List<ShardRead> reads) {

@@ -2,6 +2,8 @@ package io.coppice.datanode.write;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Distribution;
+import io.coppice.catalog.model.Table;
 import io.coppice.datanode.access.RowCondition;
 import io.coppice.datanode.key.KeyRange;
 import io.coppice.datanode.rows.BufferedRow;
@@ -311,8 +313,17 @@ public final class RowEditor implements AutoCloseable {
     private boolean isPastSnapshot(UniqueKeys.Taken taken) {
         return access.recordsReads()
                 && taken.committed()
+                && mayHaveLooked()
                 && shard.rows().current().visible(taken.by().id(), access.handle().snapshot())
                         == null;
+    }
+
+    /// A query may have read another copy of a reference table, or the rows that a key table stands for.
+    private boolean mayHaveLooked() {
+        Table table = layout.table();
+        return table.distribution() instanceof Distribution.Reference
+                || table.holdsKeys()
+                || access.transaction().reads().hasRead(shard);
     }
 
     private @Nullable Object[] keyValuesOf(IndexLayout index, Version row) {

@@ -48,8 +48,7 @@ class SerializableTest {
                     two.run(
                             "SELECT shard_id || ', ' || 3 - replica_group FROM coppice.shards WHERE table_name = 'account' LIMIT 1");
             two.run("SELECT coppice.move_shard(" + move + ")", "UPDATE account SET balance = 0");
-            one.run("INSERT INTO entry VALUES " + written);
-            assertThat(one.attempt("COMMIT")).isEqualTo(FAILS);
+            assertThat(commitWith("INSERT INTO entry VALUES " + written)).isEqualTo(FAILS);
         }
     }
 
@@ -67,7 +66,14 @@ class SerializableTest {
         /// Commits the first session's open transaction with a write, after the second has run some statements.
         private String commitAfter(String... others) {
             two.run(others);
-            one.run("INSERT INTO account SELECT 99, 0");
+            return commitWith("INSERT INTO account SELECT 99, 0");
+        }
+
+        String commitWith(String write) {
+            if (one.attempt(write).equals(FAILS)) {
+                one.run("ROLLBACK");
+                return FAILS;
+            }
             return one.attempt("COMMIT");
         }
 
@@ -252,12 +258,34 @@ class SerializableTest {
             one.run(
                     "CREATE TABLE entry (id int, seen int)",
                     "CREATE OR REPLACE FUNCTION look() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.seen := (SELECT balance FROM account WHERE id = 2); RETURN NEW; END $$",
+                    "CREATE OR REPLACE FUNCTION peek() RETURNS int LANGUAGE plpgsql AS $$ BEGIN RETURN (SELECT balance FROM account WHERE id = 2); END $$",
                     "CREATE TRIGGER look BEFORE INSERT ON entry FOR EACH ROW EXECUTE FUNCTION look()",
                     BEGIN,
                     get(1));
             two.run(set(2, 0));
-            assertThat(one.run("INSERT INTO entry VALUES (1) RETURNING seen")).isEqualTo("20");
+            assertThat(one.run("SELECT peek()")).isEqualTo("20");
+            one.run("ROLLBACK", BEGIN);
+            assertThat(one.run("INSERT INTO entry VALUES (1) RETURNING seen")).isEqualTo("0");
+            two.run(set(2, 5));
             assertThat(one.attempt("COMMIT")).isEqualTo(FAILS);
+        }
+
+        @Test
+        void theStatementThatCompletesAWriteSkewFails() {
+            one.run("INSERT INTO account VALUES (5, 50)", BEGIN, get(5));
+            two.run(BEGIN, get(1), set(5, 0), "COMMIT");
+            assertThat(one.attempt(set(1, 0))).isEqualTo(FAILS);
+
+            one.run("ROLLBACK", BEGIN, set(1, 0));
+            two.run(BEGIN, get(1), set(5, 1), "COMMIT");
+            assertThat(one.attempt(get(5))).isEqualTo(FAILS);
+        }
+
+        @Test
+        void aKeyThatWasNeverLookedForIsJustTaken() {
+            one.run(BEGIN, "SELECT 1", "INSERT INTO account VALUES (7, 0)");
+            two.run("INSERT INTO account VALUES (3, 0)");
+            assertThat(one.attempt("INSERT INTO account VALUES (3, 1)")).isEqualTo("ERROR 23505");
         }
 
         @Test
