@@ -21,7 +21,8 @@ public record VacuumCommand(DdlContext context, Utility.Vacuum statement) {
         List<Table> asked =
                 statement.tables().isEmpty()
                         ? Lists.filter(catalog.userTables(), this::isTopLevelTableHere)
-                        : Lists.map(statement.tables(), this::tableOf);
+                        : Lists.map(
+                                Lists.filter(statement.tables(), this::isStored), this::tableOf);
         RolePrivileges rights = context.rights();
         List<Table> allowed =
                 Lists.filter(
@@ -94,6 +95,11 @@ public record VacuumCommand(DdlContext context, Utility.Vacuum statement) {
     private boolean isTopLevelTableHere(Table table) {
         return table.parent() == null
                 && context.catalog().schemaOf(table).database() == context.editor().database();
+    }
+
+    /// System relations are computed, and need no upkeep.
+    private boolean isStored(Utility.Vacuum.Target target) {
+        return !new ObjectLookup(context).isSystemRelation(target.table());
     }
 
     private Table tableOf(Utility.Vacuum.Target target) {

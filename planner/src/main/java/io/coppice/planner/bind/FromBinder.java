@@ -227,7 +227,9 @@ record FromBinder(BindContext binding) {
                                         item.alias(),
                                         fieldsOf(definition.oid(), definition.columns()),
                                         hidden,
-                                        RangeVariable.Derived.OTHER)));
+                                        definition.schema().equals("pg_catalog")
+                                                ? RangeVariable.Derived.SYSTEM_CATALOG
+                                                : RangeVariable.Derived.OTHER)));
             }
         };
     }

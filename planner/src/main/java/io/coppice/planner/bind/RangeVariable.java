@@ -34,6 +34,8 @@ public record RangeVariable(
         WORK_TABLE,
         /// `old` or `new` in RETURNING, whose system columns need its name.
         VERSION,
+        /// A relation of `pg_catalog`.
+        SYSTEM_CATALOG,
         OTHER
     }
 

@@ -60,6 +60,10 @@ final class RowLocking {
                             range,
                             lockOf(RowOrigin.of(range, columns), clause),
                             RowLocking::combined);
+                } else if (range.origin() == RangeVariable.Derived.SYSTEM_CATALOG) {
+                    throw SqlError.unsupported("%s of a system catalog", nameOf(clause))
+                            .hint(
+                                    "Use LOCK TABLE or an advisory lock, or name the other tables with OF.");
                 } else if (!clause.tables().isEmpty()
                         || range.origin() == RangeVariable.Derived.QUERY) {
                     throw SqlError.unsupported(

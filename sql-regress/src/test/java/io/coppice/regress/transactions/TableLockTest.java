@@ -109,8 +109,22 @@ class TableLockTest extends TwoClients {
                 .isEqualTo("ERROR 55000");
         assertThat(one.run("SELECT count(*) FROM pg_inherits WHERE inhdetachpending"))
                 .isEqualTo("1");
+        assertThat(one.run("SELECT relid FROM pg_partition_tree('entry')"))
+                .isEqualTo("entry / entry_new");
+        assertThat(one.run("SELECT * FROM pg_partition_tree('entry_old')"))
+                .isEqualTo("entry_old|null|t|0");
+        assertThat(one.run("SELECT pg_partition_root('entry_old')")).isEqualTo("entry_old");
         one.run("TRUNCATE entry", DETACH + "FINALIZE");
         assertThat(one.run("SELECT id FROM entry_old")).isEqualTo("1");
+    }
+
+    @Test
+    void systemCatalogsNeedNoUpkeepAndHaveNoRowLocks() {
+        one.run("VACUUM (ANALYZE) pg_catalog.pg_class, account", "ANALYZE pg_attribute");
+        String join =
+                "SELECT id FROM account JOIN pg_class ON relname = 'account' WHERE id = 1 FOR UPDATE";
+        assertThat(one.attempt(join)).isEqualTo("ERROR 0A000");
+        assertThat(one.run(join + " OF account")).isEqualTo("1");
     }
 
     private void createPartitions() {

@@ -34,6 +34,10 @@ public record ObjectLookup(DdlContext context) {
         return resolverFor(name).findRelation(name).map(found -> requireStored(found, name));
     }
 
+    public boolean isSystemRelation(QualifiedName name) {
+        return resolverFor(name).findRelation(name).orElse(null) instanceof NameResolver.Supplied;
+    }
+
     private static Relation requireStored(NameResolver.Found found, QualifiedName name) {
         return switch (found) {
             case NameResolver.Stored(var relation) -> relation;

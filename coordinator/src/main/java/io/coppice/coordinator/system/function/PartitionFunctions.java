@@ -50,7 +50,10 @@ public final class PartitionFunctions {
             for (Relation each : level) {
                 rows.add(
                         new @Nullable Object[] {
-                            each.oid(), parentOf(each), !isPartitioned(catalog, each), depth
+                            each.oid(),
+                            parentOf(catalog, each),
+                            !isPartitioned(catalog, each),
+                            depth
                         });
             }
             level = level.stream().flatMap(each -> partitionsByOid(catalog, each)).toList();
@@ -60,6 +63,7 @@ public final class PartitionFunctions {
 
     private static Stream<Relation> partitionsByOid(Catalog catalog, Relation parent) {
         return catalog.partitionsOf(parent).stream()
+                .filter(partition -> parentOf(catalog, partition) != null)
                 .sorted(Comparator.comparingLong(Relation::oid));
     }
 
@@ -68,7 +72,7 @@ public final class PartitionFunctions {
         List<Long> ancestors = new ArrayList<>();
         for (Optional<Relation> next = member(catalog, oid);
                 next.isPresent();
-                next = next.map(PartitionFunctions::parentOf).flatMap(catalog::findRelation)) {
+                next = next.map(each -> parentOf(catalog, each)).flatMap(catalog::findRelation)) {
             ancestors.add(next.get().oid());
         }
         return ancestors;
@@ -77,6 +81,16 @@ public final class PartitionFunctions {
     private static Optional<Relation> member(Catalog catalog, long oid) {
         return catalog.findRelation(oid)
                 .filter(relation -> parentOf(relation) != null || isPartitioned(catalog, relation));
+    }
+
+    /// A partition has left its tree as soon as a concurrent detach begins.
+    private static @Nullable Long parentOf(Catalog catalog, Relation relation) {
+        Long parent = parentOf(relation);
+        return parent != null
+                        && relation instanceof Table
+                        && catalog.table(parent).isDetaching(relation.oid())
+                ? null
+                : parent;
     }
 
     private static @Nullable Long parentOf(Relation relation) {
