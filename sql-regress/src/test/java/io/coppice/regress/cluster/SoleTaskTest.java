@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.coppice.regress.transactions.Client;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -73,6 +75,32 @@ class SoleTaskTest {
         far.run("RESET ROLE", QUIET);
         near.run("CREATE VIEW newest AS SELECT n + 7 FROM guarded WHERE id = 1");
         assertThat(far.run("SELECT * FROM newest")).isEqualTo("7");
+    }
+
+    @Test
+    void aRowNeverComesWithoutTheDefinitionsOfItsCommit() {
+        near.run(
+                "CREATE TABLE latest (id int PRIMARY KEY, name text)",
+                "INSERT INTO latest VALUES (1, 'latest')",
+                QUIET);
+        CompletableFuture<Void> commits =
+                CompletableFuture.runAsync(
+                        () -> {
+                            for (int i = 0; i < 60; i++) {
+                                near.run(
+                                        "BEGIN",
+                                        "CREATE VIEW v" + i + " AS SELECT 1",
+                                        "UPDATE latest SET name = 'v" + i + "'",
+                                        "COMMIT");
+                            }
+                        });
+        Set<String> found = new HashSet<>();
+        do {
+            found.add(far.run("SELECT to_regclass(name) IS NOT NULL FROM latest WHERE id = 1"));
+        } while (!commits.isDone());
+        commits.join();
+
+        assertThat(found).containsExactly("t");
     }
 
     @Test
