@@ -237,7 +237,9 @@ record FromBinder(BindContext binding, List<Query.Locking> locking) {
                                         item.alias(),
                                         fieldsOf(definition.oid(), definition.columns()),
                                         hidden,
-                                        RangeVariable.Derived.OTHER)));
+                                        definition.schema().equals("pg_catalog")
+                                                ? RangeVariable.Derived.SYSTEM_CATALOG
+                                                : RangeVariable.Derived.OTHER)));
             }
         };
     }

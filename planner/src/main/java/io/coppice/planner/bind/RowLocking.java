@@ -67,6 +67,10 @@ final class RowLocking {
                             RowLocking::combined);
                 } else if (range.origin() == RangeVariable.Derived.JOIN) {
                     throw SqlError.unsupported("%s of a join that has an alias", nameOf(clause));
+                } else if (range.origin() == RangeVariable.Derived.SYSTEM_CATALOG) {
+                    throw SqlError.unsupported("%s of a system catalog", nameOf(clause))
+                            .hint(
+                                    "Use LOCK TABLE or an advisory lock, or name the other tables with OF.");
                 } else if (!clause.tables().isEmpty()
                         && !(range.origin() instanceof RangeVariable.Subquery)) {
                     throw SqlError.unsupported("%s of a function or a WITH query", nameOf(clause));
