@@ -10,6 +10,7 @@ import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
+import io.coppice.engine.vector.WideDecimals;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,26 +55,40 @@ final class ExactSums implements GroupedStates {
         }
         uniform = false;
         @Nullable ScaledSums[] ready = new ScaledSums[QUICK_SCALES];
+        WideDecimals unboxed = values instanceof ObjectVector objects ? objects.decimals() : null;
+        boolean[] nulls = values.nulls();
         for (int row = 0; row < count; row++) {
-            if (!values.isNull(row)) {
-                Numeric value =
-                        (Numeric)
-                                (values instanceof ObjectVector boxed
-                                        ? boxed.value(row)
-                                        : values.value(row));
-                boolean fits = value.fits128Bits() && value.highBits() == (short) value.highBits();
-                ScaledSums sums =
-                        fits && value.scale() < QUICK_SCALES ? ready[value.scale()] : null;
-                if (sums == null && fits) {
-                    sums = prepare(value.scale(), groupCount, ready);
-                }
-                if (sums != null) {
-                    sums.add(groups[row], value.highBits(), value.unscaledLong());
-                } else {
-                    remainders = StateArrays.grow(remainders, groups[row] + 1);
-                    remainders[groups[row]] = plus(remainders[groups[row]], value);
-                }
+            if (nulls != null && nulls[row]) {
+                continue;
             }
+            ScaledSums sums =
+                    unboxed == null
+                            ? null
+                            : readyFor(unboxed.highs()[row], unboxed.scales()[row], ready);
+            if (unboxed != null && sums != null) {
+                sums.add(groups[row], unboxed.highs()[row], unboxed.lows()[row]);
+            } else {
+                add((Numeric) values.value(row), groups[row], groupCount, ready);
+            }
+        }
+    }
+
+    private static @Nullable ScaledSums readyFor(
+            long high, int scale, @Nullable ScaledSums[] ready) {
+        return high == (short) high && scale < QUICK_SCALES ? ready[scale] : null;
+    }
+
+    private void add(Numeric value, int group, int groupCount, @Nullable ScaledSums[] ready) {
+        boolean fits = value.fits128Bits() && value.highBits() == (short) value.highBits();
+        ScaledSums sums = fits ? readyFor(value.highBits(), value.scale(), ready) : null;
+        if (sums == null && fits) {
+            sums = prepare(value.scale(), groupCount, ready);
+        }
+        if (sums != null) {
+            sums.add(group, value.highBits(), value.unscaledLong());
+        } else {
+            remainders = StateArrays.grow(remainders, group + 1);
+            remainders[group] = plus(remainders[group], value);
         }
     }
 

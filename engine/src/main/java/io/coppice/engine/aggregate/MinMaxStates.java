@@ -5,13 +5,20 @@ import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.LongVector;
+import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
+import io.coppice.engine.vector.VectorBuffer;
 import io.coppice.engine.vector.VectorBuilder;
+import io.coppice.engine.vector.WideDecimals;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// `min` and `max`: in longs while the input is longs of one scale, and boxed from then on.
 final class MinMaxStates implements GroupedStates {
+    /// Far more than the error of an approximation.
+    private static final double TOLERANCE = 1e-12;
+
     private final int argument;
     private final SqlType type;
     private final boolean greatest;
@@ -19,6 +26,11 @@ final class MinMaxStates implements GroupedStates {
     private long[] best = {};
     private boolean[] seen = {};
     private @Nullable FoldStates boxed;
+
+    /// For each group, a float that its best wide decimal is sure to reach; negated for `min`.
+    private double[] bars = {};
+
+    private final VectorBuffer contenders = new VectorBuffer();
 
     MinMaxStates(int argument, SqlType type, boolean greatest) {
         this.argument = argument;
@@ -45,7 +57,43 @@ final class MinMaxStates implements GroupedStates {
             }
             boxed = folds;
         }
-        boxed.add(new Batch(input.size(), values), groups, groupCount);
+        WideDecimals decimals = values instanceof ObjectVector objects ? objects.decimals() : null;
+        if (decimals != null) {
+            addContenders(boxed, values, decimals, input.size(), groups, groupCount);
+        } else {
+            boxed.add(new Batch(input.size(), values), groups, groupCount);
+        }
+    }
+
+    /// Boxes only the rows that are not plainly behind an earlier one of their group.
+    private void addContenders(
+            FoldStates folds,
+            Vector values,
+            WideDecimals decimals,
+            int count,
+            int[] groups,
+            int groupCount) {
+        if (bars.length < groupCount) {
+            int known = bars.length;
+            bars = Arrays.copyOf(bars, 2 * groupCount);
+            Arrays.fill(bars, known, bars.length, Double.NEGATIVE_INFINITY);
+        }
+        int[] rows = contenders.starts(count);
+        int[] theirGroups = contenders.ends(count);
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            double value = greatest ? decimals.approximation(row) : -decimals.approximation(row);
+            if (!(value < bars[groups[row]]) && !values.isNull(row)) {
+                double bar = value - Math.abs(value) * TOLERANCE;
+                bars[groups[row]] = bar > bars[groups[row]] ? bar : bars[groups[row]];
+                rows[found] = row;
+                theirGroups[found++] = groups[row];
+            }
+        }
+        folds.add(
+                new Batch(found, new VectorBuffer().gather(values, rows, found)),
+                theirGroups,
+                groupCount);
     }
 
     private Object better(Object old, Object next) {
@@ -68,7 +116,9 @@ final class MinMaxStates implements GroupedStates {
 
     @Override
     public long retainedBytes() {
-        return (long) best.length * (Long.BYTES + 1) + (boxed == null ? 0 : boxed.retainedBytes());
+        return (long) best.length * (Long.BYTES + 1)
+                + (long) bars.length * Double.BYTES
+                + (boxed == null ? 0 : boxed.retainedBytes());
     }
 
     private void addLongs(LongVector values, int count, int[] groups, int groupCount) {

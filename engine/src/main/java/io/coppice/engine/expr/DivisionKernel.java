@@ -1,12 +1,13 @@
 package io.coppice.engine.expr;
 
 import io.coppice.engine.plan.Expr;
-import io.coppice.engine.types.Numeric;
+import io.coppice.engine.types.LongDivision;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+import io.coppice.engine.vector.WideDecimals;
 import org.jspecify.annotations.Nullable;
 
 /// Divides decimals that are held in longs. Each quotient has a scale of its own, so they are seldom longs again.
@@ -22,25 +23,32 @@ final class DivisionKernel {
         if (!(inputs[0] instanceof LongVector left && inputs[1] instanceof LongVector right)) {
             return null;
         }
-        @Nullable Object[] quotients = new Object[count];
-        long[] unscaled = buffer.longs(count);
-        int scale = -1;
-        boolean alike = true;
+        long[] lows = buffer.longs(count);
+        long[] highs = new long[count];
+        int[] scales = buffer.starts(count);
+        LongDivision division = new LongDivision();
+        int leastScale = Integer.MAX_VALUE;
+        int greatestScale = 0;
+        long wide = 0;
         for (int row = 0; row < count; row++) {
             if (nulls != null && nulls[row]) {
-                unscaled[row] = 0;
+                lows[row] = 0;
+                scales[row] = 0;
                 continue;
             }
-            Numeric quotient =
-                    Numeric.divide(
-                            left.values()[row], left.scale(), right.values()[row], right.scale());
-            quotients[row] = quotient;
-            unscaled[row] = quotient.unscaledLong();
-            alike = alike && quotient.fitsLong() && (scale < 0 || scale == quotient.scale());
-            scale = quotient.scale();
+            if (!division.divide(
+                    left.values()[row], left.scale(), right.values()[row], right.scale())) {
+                return null;
+            }
+            highs[row] = division.high();
+            lows[row] = division.low();
+            scales[row] = division.scale();
+            wide |= division.high() ^ (division.low() >> 63);
+            leastScale = Math.min(leastScale, division.scale());
+            greatestScale = Math.max(greatestScale, division.scale());
         }
-        return alike
-                ? new LongVector(SqlType.NUMERIC, unscaled, nulls, Math.max(0, scale))
-                : new ObjectVector(SqlType.NUMERIC, quotients, nulls);
+        return wide == 0 && leastScale >= greatestScale
+                ? new LongVector(SqlType.NUMERIC, lows, nulls, greatestScale)
+                : new ObjectVector(new WideDecimals(highs, lows, scales), nulls);
     }
 }

@@ -2,45 +2,87 @@ package io.coppice.engine.types;
 
 import org.jspecify.annotations.Nullable;
 
-/// Divides longs into quotients of up to 128 bits, with as many digits a step as a long holds.
-final class LongDivision {
+/// Divides decimals that are held in longs into a quotient of up to 128 bits, with as many digits a step as a long
+/// holds. It keeps the last quotient, so that a loop over rows allocates nothing.
+public final class LongDivision {
     private static final int LONG_DIGITS = 18;
     private static final int MAX_QUOTIENT_DIGITS = 37;
 
-    private LongDivision() {}
+    private long high;
+    private long low;
+    private int scale;
 
-    /// `dividend` times ten to the `shift`, over `divisor`, rounded half away from zero; null if that is out of reach.
-    ///
-    /// @param scale of the result
-    static @Nullable Numeric divide(long dividend, int shift, long divisor, int scale) {
-        if (dividend == Long.MIN_VALUE || divisor == Long.MIN_VALUE || shift < 0) {
-            return null;
-        }
+    public long high() {
+        return high;
+    }
+
+    public long low() {
+        return low;
+    }
+
+    public int scale() {
+        return scale;
+    }
+
+    /// As [Numeric#divide(Numeric)], but returns false if the quotient is out of reach or there is none.
+    public boolean divide(long dividend, int dividendScale, long divisor, int divisorScale) {
+        long magnitude = Math.abs(dividend);
         long by = Math.abs(divisor);
-        int digits = digits(Math.abs(dividend));
-        int step = LONG_DIGITS - digits(by);
-        if (step < 1 || digits + shift - digits(by) + 1 > MAX_QUOTIENT_DIGITS) {
-            return null;
+        if (magnitude < 0 || by <= 0) {
+            return false;
+        }
+        int digits = digits(magnitude);
+        int byDigits = digits(by);
+        int weight = magnitude == 0 ? 0 : (digits - dividendScale - 1) >> 2;
+        int byWeight = (byDigits - divisorScale - 1) >> 2;
+        long lead = magnitude == 0 ? 0 : leadingGroup(magnitude, dividendScale + 4 * weight);
+        long leadsLower = (lead - leadingGroup(by, divisorScale + 4 * byWeight) - 1) >>> 63;
+        scale =
+                Numeric.divisionScale(
+                        weight - byWeight - (int) leadsLower,
+                        Math.max(dividendScale, divisorScale));
+        int shift = scale - dividendScale + divisorScale;
+        int step = LONG_DIGITS - byDigits;
+        if (shift < 0 || step < 1 || digits + shift - byDigits + 1 > MAX_QUOTIENT_DIGITS) {
+            return false;
         }
         int first = Math.max(0, Math.min(shift, LONG_DIGITS - digits));
-        long rest = Math.abs(dividend) * Numeric.powerOfTen(first);
-        long high = 0;
-        long low = rest / by;
-        rest -= low * by;
-        for (int left = shift - first; left > 0; left -= step) {
+        divideInSteps(magnitude * Numeric.powerOfTen(first), shift - first, by, step);
+        if ((dividend ^ divisor) < 0) {
+            high = low == 0 ? -high : ~high;
+            low = -low;
+        }
+        return true;
+    }
+
+    /// `dividend` times ten to the `shift`, over `by`, rounded half up.
+    private void divideInSteps(long dividend, int shift, long by, int step) {
+        long upper = 0;
+        long lower = dividend / by;
+        long rest = dividend - lower * by;
+        int left = shift;
+        // Most quotients take one step or none, and a test for none would be mispredicted.
+        do {
             long power = Numeric.powerOfTen(Math.min(left, step));
             long more = rest * power / by;
             rest = rest * power - more * by;
-            high = high * power + Math.unsignedMultiplyHigh(low, power);
-            low = low * power + more;
-            high += carry(low - more, more);
-        }
+            upper =
+                    upper * power
+                            + Math.unsignedMultiplyHigh(lower, power)
+                            + carry(lower * power, more);
+            lower = lower * power + more;
+            left -= step;
+        } while (left > 0);
         long up = (by - 1 - 2 * rest) >>> 63;
-        low += up;
-        high += carry(low - up, up);
-        return (dividend ^ divisor) < 0
-                ? Numeric.ofWide(low == 0 ? -high : ~high, -low, scale)
-                : Numeric.ofWide(high, low, scale);
+        high = upper + carry(lower, up);
+        low = lower + up;
+    }
+
+    /// @param dropped how many digits follow the group
+    private static long leadingGroup(long magnitude, int dropped) {
+        return magnitude
+                * Numeric.powerOfTen(Math.max(0, -dropped))
+                / Numeric.powerOfTen(Math.max(0, dropped));
     }
 
     /// A number of 128 bits without its last `digits`, which round it half away from zero; null unless a long holds that.

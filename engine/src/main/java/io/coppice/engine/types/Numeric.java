@@ -252,38 +252,19 @@ public final class Numeric implements Comparable<Numeric> {
         if (!bothFinite(divisor)) {
             return special(standIn() / divisor.standIn());
         }
-        return fitsLong() && divisor.fitsLong()
-                ? divide(unscaled, scale, divisor.unscaled, divisor.scale)
+        LongDivision division = new LongDivision();
+        return fitsLong()
+                        && divisor.fitsLong()
+                        && division.divide(unscaled, scale, divisor.unscaled, divisor.scale)
+                ? ofWide(division.high(), division.low(), division.scale())
                 : divideBig(divisor);
     }
 
-    /// [#divide(Numeric)] for decimals that are not boxed.
-    public static Numeric divide(long dividend, int scale, long divisor, int divisorScale) {
-        Numeric quotient = null;
-        if (divisor != 0 && dividend != Long.MIN_VALUE && divisor != Long.MIN_VALUE) {
-            int weight = weight(Math.abs(dividend), scale);
-            int divisorWeight = weight(Math.abs(divisor), divisorScale);
-            boolean leadsLower =
-                    leadingGroup(Math.abs(dividend), scale + 4 * weight)
-                            <= leadingGroup(Math.abs(divisor), divisorScale + 4 * divisorWeight);
-            int wanted =
-                    divisionScale(
-                            weight - divisorWeight, leadsLower, Math.max(scale, divisorScale));
-            quotient =
-                    LongDivision.divide(dividend, wanted - scale + divisorScale, divisor, wanted);
-        }
-        return quotient != null
-                ? quotient
-                : of(dividend, scale).divideBig(of(divisor, divisorScale));
-    }
-
     private Numeric divideBig(Numeric divisor) {
-        checkDivisor(divisor);
+        int leadsLower = leadingGroup() <= divisor.leadingGroup() ? 1 : 0;
         int wanted =
                 divisionScale(
-                        weight() - divisor.weight(),
-                        leadingGroup() <= divisor.leadingGroup(),
-                        Math.max(scale, divisor.scale));
+                        weight() - divisor.weight() - leadsLower, Math.max(scale, divisor.scale));
         return of(toBigDecimal().divide(divisor.toBigDecimal(), wanted, RoundingMode.HALF_UP));
     }
 
@@ -368,8 +349,7 @@ public final class Numeric implements Comparable<Numeric> {
     }
 
     /// PostgreSQL estimates the quotient's size from the leading base-10000 digits.
-    private static int divisionScale(int weightDifference, boolean leadsLower, int leastScale) {
-        int quotientWeight = weightDifference - (leadsLower ? 1 : 0);
+    static int divisionScale(int quotientWeight, int leastScale) {
         return Math.min(
                 Math.max(MIN_QUOTIENT_DIGITS - 4 * quotientWeight, leastScale), MAX_DIVISION_SCALE);
     }
@@ -389,19 +369,17 @@ public final class Numeric implements Comparable<Numeric> {
         return toBigDecimal().abs().movePointLeft(4 * weight()).intValue();
     }
 
-    /// @param dropped how many digits follow the group
-    private static long leadingGroup(long magnitude, int dropped) {
-        return magnitude == 0
-                ? 0
-                : magnitude
-                        * POWERS_OF_TEN[Math.max(0, -dropped)]
-                        / POWERS_OF_TEN[Math.max(0, dropped)];
-    }
-
     /// Within a few units in the last place. It must fit 128 bits.
     private double approximation() {
-        return ((double) (high - (unscaled >> 63)) * 0x1p64 + (double) unscaled)
-                * INVERSE_POWERS_OF_TEN[scale];
+        return approximation(high, unscaled, scale);
+    }
+
+    /// That of a number of 128 bits, or NaN if its scale is too great.
+    public static double approximation(long high, long unscaled, int scale) {
+        return scale >= INVERSE_POWERS_OF_TEN.length
+                ? Double.NaN
+                : ((double) (high - (unscaled >> 63)) * 0x1p64 + (double) unscaled)
+                        * INVERSE_POWERS_OF_TEN[scale];
     }
 
     private boolean isApproximable() {

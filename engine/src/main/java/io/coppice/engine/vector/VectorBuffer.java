@@ -84,7 +84,7 @@ public final class VectorBuffer {
             case ObjectVector objects -> {
                 @Nullable Object[] values = new Object[count];
                 for (int i = 0; i < count; i++) {
-                    values[i] = objects.values()[rows[i]];
+                    values[i] = objects.held(rows[i]);
                 }
                 yield new ObjectVector(source.type(), values, nulls);
             }
