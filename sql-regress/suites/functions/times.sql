@@ -46,3 +46,4 @@ SELECT to_char(timestamp '2024-01-02', 'Y,YYY A.M. b.c. IYY IY I IDDD') AS a, to
 SELECT * FROM generate_series(timestamptz '2024-03-09 12:00Z', '2024-03-10 12:00Z', '1 day', 'America/New_York');
 SELECT to_date('2020-53-7', 'IYYY-IW-ID'), to_date('202501', 'IYYYIW'), to_date('2024 10', 'YYYY WW'), to_date('2460000', 'J'), timestamp '2024-01-01' AT LOCAL;
 SELECT uuid_extract_timestamp('017f22e2-79b0-7cc3-98c4-dc0c0c07398f'), uuid_extract_timestamp('c232ab00-9414-11ec-b3c8-9f6bdeced846'), uuid_extract_timestamp(gen_random_uuid());
+SELECT timeofday() ~ '^[A-Z][a-z]{2} [A-Z][a-z]{2} \d\d \d\d:\d\d:\d\d\.\d{6} \d{4} \S+$' AS shaped, timeofday()::timestamptz >= now() AS late;

@@ -163,3 +163,8 @@ SELECT id, (SELECT count(*) FILTER (WHERE former(crate.id, other.id) > 1) FROM c
 CREATE FUNCTION lowest_shelf(above int) RETURNS int STABLE LANGUAGE sql
   AS 'SELECT shelf FROM crate WHERE shelf > above ORDER BY shelf FETCH FIRST 1 ROW WITH TIES';
 SELECT id, lowest_shelf(0), lowest_shelf(id - 1) FROM crate ORDER BY id;
+
+-- A grouping set of a call is not that of its body.
+SELECT successor(g), g + 1, grouping(successor(g), g + 1), count(*) FROM generate_series(1, 2) g GROUP BY GROUPING SETS (successor(g), g + 1);
+SELECT g + 1 FROM generate_series(1, 2) g GROUP BY ROLLUP (successor(g));
+SELECT successor(g) AS next, g + 1 FROM generate_series(1, 2) g GROUP BY GROUPING SETS (next, g + 1);

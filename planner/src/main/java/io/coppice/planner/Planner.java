@@ -12,6 +12,7 @@ import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.Inlining;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ProceduralStatement;
+import io.coppice.planner.bind.QueryBinding;
 import io.coppice.planner.bind.RoutineInstance;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.estimate.Estimator;
@@ -114,6 +115,23 @@ public final class Planner {
                 .planned();
     }
 
+    /// The same for one that PL/pgSQL opens, whose plan is cached.
+    public PlannedStatement planCursor(
+            Sourced<Plannable> query,
+            List<SqlType> parameterTypes,
+            List<@Nullable Object> arguments,
+            PlanningContext context) {
+        if (!PlanCache.accepts(query.text())) {
+            return planCursor(query.node(), parameterTypes, context);
+        }
+        String text = context.systemRelations().qualify("CURSOR " + query.text());
+        return findOrPlan(
+                PlanCache.Key.of(text, parameterTypes, context),
+                inlining -> Binder.bind(query.node(), true, parameterTypes, context, inlining),
+                valuesOf(arguments, context),
+                context);
+    }
+
     /// Plans the statement at `place` in a function's body, or finds its plan in the cache.
     public PlannedStatement planBody(
             RoutineInstance instance,
@@ -123,7 +141,7 @@ public final class Planner {
             List<@Nullable Object> arguments,
             PlanningContext context) {
         // No statement of a client has this text.
-        String text = "BODY " + instance.routine().oid() + " " + place;
+        String text = "BODY " + instance.routine().oid() + " " + place + " " + instance.collation();
         PlanCache.Key key =
                 PlanCache.Key.of(
                         text, Lists.append(instance.argumentTypes(), instance.result()), context);
@@ -149,7 +167,7 @@ public final class Planner {
                                 statement.call().node(), parameterTypes, caller, context, inlining);
         String text =
                 "CALL "
-                        + (caller == null ? 0 : caller.routine().oid())
+                        + (caller == null ? "0" : caller.routine().oid() + " " + caller.collation())
                         + " "
                         + statement.call().text();
         PlanCache.Values values = valuesOf(arguments, context);
@@ -216,6 +234,13 @@ public final class Planner {
     public static PlannedStatement plan(
             Plannable statement, List<SqlType> parameterTypes, PlanningContext context) {
         return Compilation.of(binder(statement, parameterTypes, context), null, context).planned();
+    }
+
+    /// The same for one that holds the query of a statement of DDL.
+    public static PlannedStatement plan(
+            Plannable statement, QueryBinding binding, PlanningContext context) {
+        return Compilation.of(inlining -> binding.bind(statement, context, inlining), null, context)
+                .planned();
     }
 
     /// Plans a statement that Coppice has made up itself, which sets off no trigger.

@@ -8,8 +8,13 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.ScalarCompiler;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.ExtraCheck;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ProceduralStatement;
+import io.coppice.planner.bind.QueryBinding;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.planner.bind.VariableCollations;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Procedural.Sql;
 import io.coppice.sql.ast.Procedural.Target;
@@ -21,6 +26,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The variables of one call, and the expressions over them.
@@ -33,7 +39,7 @@ final class CallFrame {
                     List.of(new Visible("", "", new Variable(0, "", false, false))),
                     List.of());
 
-    private final Procedural.Conflict conflict;
+    private final Procedural.Program program;
     private final ExpressionCache expressions;
 
     /// Null for a variable that takes a value of any type.
@@ -43,6 +49,10 @@ final class CallFrame {
     private final int found;
     private ProceduralHost host;
     private @Nullable HeldInserts held;
+    private VariableCollations collations = VariableCollations.NONE;
+
+    /// The text of the statement of SQL that is under way.
+    private @Nullable String running;
 
     /// Null once the host has been used, which alone can change it.
     private @Nullable PlanningContext planning;
@@ -54,7 +64,7 @@ final class CallFrame {
             ProceduralHost host) {
         this.expressions = expressions;
         this.host = host;
-        conflict = program.conflict();
+        this.program = program;
         declared = new SqlType[program.variables()];
         values = new Value[program.variables()];
         Arrays.fill(values, UNSET);
@@ -80,6 +90,55 @@ final class CallFrame {
 
     void checkCancelled() {
         host.checkCancelled();
+    }
+
+    CallStack callStack() {
+        return host.callStack();
+    }
+
+    /// Runs a statement of SQL. An error that points into it needs no line to say which.
+    <T> T within(String text, Supplier<T> work) {
+        running = text;
+        try {
+            return work.get();
+        } catch (SqlError error) {
+            boolean located = error.report().fields().containsKey(SqlError.Field.POSITION);
+            throw located ? error : error.within(lineFor(text));
+        } finally {
+            running = null;
+        }
+    }
+
+    /// As a line of a context.
+    @Nullable String runningStatement() {
+        return running == null ? null : lineFor(running);
+    }
+
+    private static String lineFor(String statement) {
+        return "SQL statement \"" + statement + "\"";
+    }
+
+    boolean printsStrictParams() {
+        Boolean own = program.printsStrictParams();
+        return own != null
+                ? own
+                : planning().environment().enabled("plpgsql.print_strict_params", false);
+    }
+
+    void report(ExtraCheck check, SqlError finding) {
+        check.report(
+                finding,
+                planning().environment(),
+                warning -> host().report(Procedural.Level.WARNING, warning));
+    }
+
+    /// @param input that of the call's arguments
+    void collateBy(@Nullable String input) {
+        collations = VariableCollations.of(input);
+    }
+
+    void collate(Procedural.Declaration declaration, NameResolver names) {
+        collations = collations.declaring(declaration, names);
     }
 
     void setHost(ProceduralHost inner) {
@@ -111,6 +170,16 @@ final class CallFrame {
 
     Value get(int slot) {
         return values[slot];
+    }
+
+    Value get(Target target) {
+        Value whole = values[target.variable().slot()];
+        if (target.field() == null) {
+            return whole;
+        }
+        int place =
+                ProceduralStatement.placeOf(target.field(), target.variable().name(), whole.type());
+        return whole.isRow() ? whole.fields().get(place) : UNSET;
     }
 
     /// Null if it takes any.
@@ -171,14 +240,53 @@ final class CallFrame {
         return cast(new Value(type, type.row(fields)), old.type());
     }
 
+    /// Gives a row of a query to its targets, or nulls if there is none.
+    void assignResult(List<Target> targets, @Nullable Value row, List<ResultColumn> columns) {
+        Target first = targets.getFirst();
+        if (row != null) {
+            checkWidth(targets, columns.size());
+        }
+        assignRow(targets, row != null ? row : Value.emptyRow(Value.rowTypeOf(columns)));
+        if (first.field() == null && takesAnyRow(typeOf(first))) {
+            collations = collations.holding(first.variable().slot(), columns);
+        }
+    }
+
+    private static boolean takesAnyRow(@Nullable SqlType type) {
+        return type == null || type.equals(SqlType.RECORD);
+    }
+
+    private void checkWidth(List<Target> targets, int columns) {
+        SqlType type = typeOf(targets.getFirst());
+        int wanted =
+                !isOneRow(targets)
+                        ? targets.size()
+                        : takesAnyRow(type) ? columns : requireNonNull(type).base().parts().size();
+        ExtraCheck check = ExtraCheck.STRICT_MULTI_ASSIGNMENT;
+        if (wanted != columns && check.isOn(planning().environment())) {
+            report(
+                    check,
+                    SqlError.of(
+                                    SqlState.DATATYPE_MISMATCH,
+                                    "number of source and target fields in assignment does not match")
+                            .detail(
+                                    "strict_multi_assignment check of extra_%s is active.",
+                                    check.fails(planning().environment()) ? "errors" : "warnings")
+                            .hint("Make sure the query returns the exact list of columns."));
+        }
+    }
+
+    private boolean isOneRow(List<Target> targets) {
+        SqlType type = typeOf(targets.getFirst());
+        return targets.size() == 1
+                && targets.getFirst().field() == null
+                && (type == null || type.base().kind() == SqlType.RECORD.kind());
+    }
+
     /// Gives a row to one variable that holds rows, or its fields to several, as INTO does.
     void assignRow(List<Target> targets, Value row) {
-        Target first = targets.getFirst();
-        SqlType type = typeOf(first);
-        if (targets.size() == 1
-                && first.field() == null
-                && (type == null || type.base().kind() == SqlType.RECORD.kind())) {
-            assign(first, row);
+        if (isOneRow(targets)) {
+            assign(targets.getFirst(), row);
             return;
         }
         List<Value> fields = row.isRow() ? row.fields() : List.of();
@@ -233,7 +341,10 @@ final class CallFrame {
 
     /// As the value's type writes it.
     @Nullable String textOf(Sql expression) {
-        Value value = evaluate(expression, null);
+        return textOf(evaluate(expression, null));
+    }
+
+    @Nullable String textOf(Value value) {
         return value.boxed() == null
                 ? null
                 : value.type().toText(value.boxed(), planning().environment().textContext());
@@ -246,13 +357,15 @@ final class CallFrame {
 
     private Value evaluate(Sql expression, IntFunction<Value> variables, @Nullable SqlType target) {
         var _ = planning();
-        ExpressionCache.Form form = expressions.find(expression, variables, target);
+        ExpressionCache.Form form = expressions.find(expression, variables, collations, target);
         if (form == null) {
             List<SqlType> types =
                     Lists.generate(expression.variables().size(), i -> variables.apply(i).type());
             form =
                     expressions.compile(
-                            new ProceduralStatement(expression, types, conflict, target), host);
+                            new ProceduralStatement(
+                                    expression, types, collations, program.conflict(), target),
+                            host);
         }
         ScalarCompiler.ParameterSource arguments = i -> variables.apply(i).boxed();
         Value value =
@@ -280,8 +393,19 @@ final class CallFrame {
         return queryOf(statementOf(sql), i -> variableOf(sql, i).boxed());
     }
 
+    /// The same for a query that a cursor is to read.
+    ProceduralHost.Query cursorQueryOf(Sql sql) {
+        return queryOf(statementOf(sql).forCursor(), i -> variableOf(sql, i).boxed());
+    }
+
+    ProceduralHost.Parameters parametersOf(Sql sql) {
+        return new ProceduralHost.Parameters(
+                QueryBinding.withVariablesOf(statementOf(sql)),
+                boxed(Lists.generate(sql.variables().size(), i -> variableOf(sql, i))));
+    }
+
     ProceduralStatement statementOf(Sql sql) {
-        return new ProceduralStatement(sql, typesOf(sql), conflict, null);
+        return new ProceduralStatement(sql, typesOf(sql), collations, program.conflict(), null);
     }
 
     private static ProceduralHost.Query queryOf(

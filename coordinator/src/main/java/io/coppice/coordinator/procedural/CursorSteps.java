@@ -26,7 +26,7 @@ record CursorSteps(CallFrame frame, SqlSteps sql) {
         }
         String name = given != null ? given : cursors().newName();
         requireUnused(name);
-        SqlSteps.Opened opened = sql.open(source, scrolls);
+        RowSources.Opened opened = new RowSources(frame).forCursor(source, scrolls);
         if (cursors().has(name)) { // Its own query has taken the name.
             opened.rows().close();
             requireUnused(name);
@@ -83,7 +83,7 @@ record CursorSteps(CallFrame frame, SqlSteps sql) {
                         step.direction(),
                         (Long) count,
                         batch -> row.addAll(Value.rowsOf(batch, type))));
-        frame.assignRow(step.targets(), row.isEmpty() ? Value.emptyRow(type) : row.getFirst());
+        frame.assignResult(step.targets(), row.isEmpty() ? null : row.getFirst(), rows.columns());
     }
 
     void close(Variable cursor) {

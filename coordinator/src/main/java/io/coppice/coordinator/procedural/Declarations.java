@@ -1,9 +1,8 @@
 package io.coppice.coordinator.procedural;
 
-import io.coppice.engine.error.SqlError;
-import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.VariableTypes;
 import io.coppice.sql.ast.Procedural;
 import java.util.Objects;
 
@@ -21,32 +20,14 @@ record Declarations(CallFrame frame) {
 
     /// Leaves it null.
     SqlType define(Procedural.Declaration declaration) {
-        SqlType type = resolve(declaration.type());
-        if (SqlType.RECORD.equals(type.element())) {
-            throw SqlError.of(
-                    SqlState.FEATURE_NOT_SUPPORTED,
-                    "variable \"%s\" has pseudo-type record[]",
-                    declaration.variable().name());
-        }
+        NameResolver names = new NameResolver(frame.planning());
+        SqlType type = new VariableTypes(names, this::typeOf).of(declaration);
         frame.define(declaration.variable().slot(), type, null);
+        frame.collate(declaration, names);
         return type;
     }
 
-    private SqlType resolve(Procedural.DeclaredType written) {
-        return switch (written) {
-            case Procedural.Named(var name) -> new NameResolver(frame.planning()).type(name);
-            case Procedural.OfRow(var table, boolean array) ->
-                    arrayIf(array, new NameResolver(frame.planning()).rowType(table));
-            case Procedural.OfColumn(var table, var column, boolean array) ->
-                    arrayIf(array, new NameResolver(frame.planning()).columnType(table, column));
-            case Procedural.OfVariable(var target, boolean array) ->
-                    arrayIf(
-                            array,
-                            Objects.requireNonNullElse(frame.typeOf(target), SqlType.RECORD));
-        };
-    }
-
-    private static SqlType arrayIf(boolean array, SqlType type) {
-        return array && type.element() == null ? SqlType.arrayOf(type) : type;
+    private SqlType typeOf(Procedural.Target target) {
+        return Objects.requireNonNullElse(frame.typeOf(target), SqlType.RECORD);
     }
 }

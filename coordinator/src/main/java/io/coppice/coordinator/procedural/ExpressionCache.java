@@ -3,6 +3,7 @@ package io.coppice.coordinator.procedural;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ProceduralStatement;
+import io.coppice.planner.bind.VariableCollations;
 import io.coppice.sql.ast.Procedural;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -26,10 +27,14 @@ public final class ExpressionCache {
 
     /// Null unless it has been compiled for these types under the last [#contextOf].
     @Nullable Form find(
-            Procedural.Sql sql, IntFunction<Value> variables, @Nullable SqlType target) {
+            Procedural.Sql sql,
+            IntFunction<Value> variables,
+            VariableCollations collations,
+            @Nullable SqlType target) {
         for (Form form : forms.getOrDefault(sql, List.of())) {
             if (Objects.equals(form.statement().target(), target)
-                    && haveTypes(variables, form.statement().types())) {
+                    && haveTypes(variables, form.statement().types())
+                    && Objects.equals(collations, form.statement().collations())) {
                 return form;
             }
         }

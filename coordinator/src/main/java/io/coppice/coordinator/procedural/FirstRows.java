@@ -44,8 +44,8 @@ final class FirstRows {
         return Value.rowTypeOf(description().columns());
     }
 
-    boolean isEmpty() {
-        return count == 0;
+    @Nullable Value first() {
+        return first;
     }
 
     boolean hasSeveral() {

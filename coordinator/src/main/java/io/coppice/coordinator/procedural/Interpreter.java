@@ -2,12 +2,14 @@ package io.coppice.coordinator.procedural;
 
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.print.RoutinePrinter;
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.Conditions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.bind.NameResolver;
+import io.coppice.planner.bind.ProgramValidator;
 import io.coppice.planner.bind.RoutineInstance;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Procedural.Step;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /// Runs one call of a function in PL/pgSQL, or one DO.
 ///
 /// A step returns null to go on, or else the EXIT, CONTINUE or RETURN that is under way.
-public final class Interpreter {
+public final class Interpreter implements CallStack.Frame {
     private final @Nullable Routine routine;
     private final CallFrame frame;
     private final SqlSteps sql;
@@ -61,6 +63,10 @@ public final class Interpreter {
         Routine routine = instance.routine();
         List<Routine.Parameter> parameters = routine.parameters();
         CallFrame frame = new CallFrame(program, parameters.size(), expressions, host);
+        frame.collateBy(instance.collation());
+        if (instance.hasResultVariable()) {
+            frame.define(parameters.size() + 1, instance.result(), null);
+        }
         List<SqlType> outputTypes =
                 routine.outputs().size() > 1
                         ? instance.result().parts()
@@ -115,6 +121,9 @@ public final class Interpreter {
         Procedural.Program program;
         try {
             program = Parser.program(body, ProceduralHeader.ANONYMOUS);
+            if (!program.outline().declarations().isEmpty()) {
+                new ProgramValidator(host.planning()).check(program);
+            }
         } catch (SqlError error) {
             throw error.withoutPosition();
         }
@@ -124,6 +133,7 @@ public final class Interpreter {
     }
 
     private void runWhole(Procedural.Program program) {
+        frame.callStack().push(this);
         try {
             Procedural ending = run(program.body());
             if (returnsSet() || ending instanceof Procedural.Return) {
@@ -139,6 +149,8 @@ public final class Interpreter {
             results.give(null);
         } catch (SqlError error) {
             throw locate(error);
+        } finally {
+            frame.callStack().pop(this);
         }
     }
 
@@ -149,20 +161,28 @@ public final class Interpreter {
     @SuppressWarnings("ReferenceEquality") // RAISE on its own throws the very same error again.
     private SqlError locate(SqlError error) {
         if (error != located) {
-            String name =
-                    routine == null
-                            ? ProceduralHeader.ANONYMOUS.name()
-                            : new RoutinePrinter(
-                                            new NameResolver(frame.planning()).naming(), routine)
-                                    .signature();
-            String activity =
-                    title.isEmpty()
-                            ? " during statement block local variable initialization"
-                            : " at " + title;
-            String place = line == 0 ? "" : " line " + line + activity;
-            located = error.within("PL/pgSQL function " + name + place);
+            located = error.within(place());
         }
         return error;
+    }
+
+    private String place() {
+        String name =
+                routine == null
+                        ? ProceduralHeader.ANONYMOUS.name()
+                        : new RoutinePrinter(new NameResolver(frame.planning()).naming(), routine)
+                                .signature();
+        String activity =
+                title.isEmpty()
+                        ? " during statement block local variable initialization"
+                        : " at " + title;
+        return "PL/pgSQL function " + name + (line == 0 ? "" : " line " + line + activity);
+    }
+
+    @Override
+    public List<String> lines() {
+        String statement = frame.runningStatement();
+        return statement == null ? List.of(place()) : List.of(statement, place());
     }
 
     private @Nullable Procedural run(List<Step> steps) {
@@ -326,13 +346,23 @@ public final class Interpreter {
         return switch (item) {
             case ROW_COUNT -> new Value(SqlType.INT8, sql.rowCount());
             case PG_ROUTINE_OID -> new Value(SqlType.OID, routine == null ? 0 : routine.oid());
-            default ->
-                    Value.text(Raising.describe(requireHandled("GET STACKED DIAGNOSTICS"), item));
+            case PG_CONTEXT -> withCallers(place());
+            case PG_EXCEPTION_CONTEXT -> withCallers(ofHandled(item));
+            default -> Value.text(ofHandled(item));
         };
     }
 
+    private String ofHandled(Procedural.Item item) {
+        return Raising.describe(requireHandled("GET STACKED DIAGNOSTICS"), item);
+    }
+
+    private Value withCallers(String context) {
+        return Value.text(
+                String.join("\n", Lists.concat(List.of(context), frame.callStack().around(this))));
+    }
+
     private void returnQuery(Procedural.Source source) {
-        try (ProceduralHost.Rows rows = sql.rowsOf(source)) {
+        try (ProceduralHost.Rows rows = new RowSources(frame).toReturn(source)) {
             RowStream stream = new RowStream(rows, RowStream.PAGE_ROWS);
             results.requireColumns(stream.type().parts());
             long count = 0;

@@ -54,7 +54,7 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
 
     @Nullable Procedural run(Procedural.ForRows loop) {
         if (loop.cursor() == null) {
-            try (ProceduralHost.Rows rows = sql.rowsOf(loop.source())) {
+            try (ProceduralHost.Rows rows = new RowSources(frame).toRead(loop.source())) {
                 return overRows(loop, rows, RowStream.PAGE_ROWS);
             }
         }
@@ -67,9 +67,13 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
             Procedural.ForRows loop, ProceduralHost.Rows rows, int page) {
         RowStream stream = new RowStream(rows, page);
         if (!stream.hasNext()) {
-            frame.assignRow(loop.targets(), Value.emptyRow(stream.type()));
+            frame.assignResult(loop.targets(), null, rows.columns());
         }
-        return over(stream, loop.label(), loop.body(), row -> frame.assignRow(loop.targets(), row));
+        return over(
+                stream,
+                loop.label(),
+                loop.body(),
+                row -> frame.assignResult(loop.targets(), row, rows.columns()));
     }
 
     @Nullable Procedural run(Procedural.ForEach loop) {

@@ -7,7 +7,9 @@ import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.Planner;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ProcedureCall;
+import io.coppice.planner.bind.QueryBinding;
 import io.coppice.planner.bind.ResultColumn;
+import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Statement;
@@ -25,6 +27,11 @@ public interface ProceduralHost {
     record Query(
             BiFunction<Planner, PlanningContext, PlannedStatement> plan,
             List<@Nullable Object> values) {}
+
+    /// Those of a statement that is not planned itself, but holds a query.
+    record Parameters(QueryBinding binding, List<@Nullable Object> values) {
+        public static final Parameters NONE = new Parameters(QueryBinding.PLAIN, List.of());
+    }
 
     /// A result that has been read to its end.
     interface Rows extends AutoCloseable {
@@ -58,6 +65,8 @@ public interface ProceduralHost {
 
     Cursors cursors();
 
+    CallStack callStack();
+
     /// The catalog and the settings as they are now.
     PlanningContext planning();
 
@@ -72,7 +81,13 @@ public interface ProceduralHost {
     /// @param rows is told of the plan, and gives the sink for its result; again, if the statement starts again
     long run(Query query, Function<PlannedStatement, BatchSink> rows);
 
-    Rows open(Query query, boolean scrolls);
+    /// @param noRows gives the error for a command that returns none, which is not run
+    Rows open(Query query, boolean scrolls, Function<String, SqlError> noRows);
+
+    Rows explain(Query query, List<Option> options, boolean scrolls);
+
+    /// Runs a SHOW or a FETCH.
+    Rows resultOf(Utility statement, boolean scrolls);
 
     /// Runs a CALL, and gives a value for each output of its procedure.
     ///
@@ -84,7 +99,7 @@ public interface ProceduralHost {
     void runAnonymous(Utility.Do block);
 
     /// Runs a statement that the planner does not take.
-    void runUtility(Statement statement);
+    void runUtility(Statement statement, Parameters parameters);
 
     /// If `body` fails, what it has written, defined and set through its own host is undone.
     void subtransaction(Consumer<ProceduralHost> body);

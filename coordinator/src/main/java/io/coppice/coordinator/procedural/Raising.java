@@ -53,7 +53,8 @@ record Raising(CallFrame frame) {
             case PG_DATATYPE_NAME -> fields.getOrDefault(Field.DATA_TYPE, "");
             case TABLE_NAME -> fields.getOrDefault(Field.TABLE, "");
             case SCHEMA_NAME -> fields.getOrDefault(Field.SCHEMA, "");
-            case ROW_COUNT, PG_ROUTINE_OID -> throw new IllegalArgumentException(item.name());
+            case ROW_COUNT, PG_ROUTINE_OID, PG_CONTEXT ->
+                    throw new IllegalArgumentException(item.name());
         };
     }
 }

@@ -23,7 +23,7 @@ public final class WhenCondition {
                 Parser.program(
                         "BEGIN RETURN (" + exact + "); END",
                         new ProceduralHeader(
-                                "", List.of("new", "old"), false, false, false, false));
+                                "", List.of("new", "old"), false, false, false, false, false));
         Procedural.Step only = ((Procedural.Block) program.body().action()).body().getFirst();
         condition = requireNonNull(((Procedural.Return) only.action()).value());
     }

@@ -3,27 +3,27 @@ package io.coppice.coordinator.session;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Table;
-import io.coppice.coordinator.txn.StatementScope;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.vector.Batch;
 import io.coppice.planner.bind.CursorRows;
 import io.coppice.planner.bind.ResultColumn;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Tells WHERE CURRENT OF which stored rows a declared cursor is on.
+/// Tells WHERE CURRENT OF which stored rows a cursor is on.
 final class CursorPosition {
     private static final int PARTS = CursorRows.Part.values().length;
 
     /// A statement has set the key of a row that the cursor was on, so the row may be elsewhere now.
-    private record Move(long position, long table, Cancellation statement) {}
+    private record Move(long position, long table, Object statement) {}
 
     /// The stored row that a statement has looked for.
-    private record Search(long position, int place, Table target, Cancellation statement) {}
+    private record Search(long position, int place, Table target, Object statement) {}
 
     private final String name;
     private final Cursor cursor;
@@ -42,16 +42,24 @@ final class CursorPosition {
         tables = Lists.generate(further.size() / PARTS, i -> further.get(i * PARTS).tableOid());
     }
 
+    static boolean pinsRows(Statement statement) {
+        return statement instanceof Query query
+                && !query.locking().isEmpty()
+                && !Lists.any(
+                        query.locking(),
+                        clause -> clause.strength() == Query.Locking.Strength.KEY_SHARE);
+    }
+
     /// @param moving whether the statement may move the row to another shard or partition
     synchronized @Nullable Object address(
-            StatementScope statement, Table table, CursorRows.Part part, boolean moving) {
-        int place = placeOf(table, statement.catalog());
+            StatementContext statement, Table table, CursorRows.Part part, boolean moving) {
+        int place = placeOf(table, statement.scope().catalog());
         Batch row =
                 cursor.furtherColumns()
                         .orElseThrow(
                                 () -> invalid("cursor \"%s\" is not positioned on a row", name));
         moves.removeIf(move -> move.position() != cursor.position());
-        Move own = new Move(cursor.position(), tables.get(place), statement.cancellation());
+        Move own = new Move(cursor.position(), tables.get(place), statement.token());
         if (Lists.any(moves, move -> move.table() == own.table() && !move.equals(own))) {
             throw SqlError.unsupported(
                     "WHERE CURRENT OF a row whose distribution or partition key it has set");
@@ -59,19 +67,24 @@ final class CursorPosition {
         if (moving) {
             moves.add(own);
         }
-        search = new Search(cursor.position(), place, table, statement.cancellation());
+        search = new Search(cursor.position(), place, table, statement.token());
         return row.column(place * PARTS + part.ordinal()).get(0);
     }
 
-    synchronized void noteDeleted() {
-        deletion = search;
+    /// Takes note of what has come of a statement that names it.
+    synchronized void report(StatementContext statement, boolean deletes, long rows) {
+        if (rows == 0) {
+            requireUnmoved(statement);
+        } else if (deletes) {
+            deletion = search;
+        }
     }
 
-    /// Call it when a statement has changed nothing. A row that got a new distribution key leaves no trace
+    /// A row that got a new distribution key leaves no trace
     /// where it was, so it cannot be told from one that was deleted.
-    synchronized void requireUnmoved(StatementScope statement) {
+    private void requireUnmoved(StatementContext statement) {
         if (search == null
-                || !search.statement().equals(statement.cancellation())
+                || !search.statement().equals(statement.token())
                 || !(search.target().distribution() instanceof Distribution.Hashed)
                 || isDeleted(search)) {
             return;
@@ -79,9 +92,9 @@ final class CursorPosition {
         int column = search.place() * PARTS + CursorRows.Part.PARTITION.ordinal();
         if (cursor.furtherColumns().orElseThrow().column(column).get(0) instanceof Long leaf
                 && Lists.any(
-                        statement.catalog().withPartitions(search.target()),
+                        statement.scope().catalog().withPartitions(search.target()),
                         part -> part.oid() == leaf)
-                && (!pinsRows || statement.mayHaveMovedRowsOf(leaf))) {
+                && (!pinsRows || statement.scope().mayHaveMovedRowsOf(leaf))) {
             throw SqlError.unsupported(
                             "WHERE CURRENT OF a row that another statement has deleted or given a new distribution key")
                     .hint("Find the row by its key.");

@@ -15,7 +15,7 @@ public final class Portal {
     /// Its rows, once it has been asked for some but not all of them.
     @Nullable Cursor cursor;
 
-    /// These two are set for a declared cursor.
+    /// These two are set for a cursor that DECLARE or PL/pgSQL has opened.
     @Nullable CursorPosition position;
 
     SessionView.@Nullable DeclaredCursor declaration;

@@ -19,7 +19,6 @@ import io.coppice.planner.explain.ExplainOptions;
 import io.coppice.planner.explain.Explainer;
 import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Plannable;
-import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Utility;
 import java.util.List;
@@ -28,6 +27,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Runs the statements that go to the planner: to their end, for EXPLAIN, or behind a cursor.
@@ -86,12 +86,12 @@ record QueryStatements(Session session) {
                             return true;
                         });
         QueryProfile profile = context.run(planned, arguments, false, sink);
-        reportToCursor(statement.node(), sink.rows(), context.scope());
+        reportToCursor(statement.node(), sink.rows(), context);
         return new Outcome(context.identity().current().oid(), description, sink.rows(), profile);
     }
 
     /// Tells the cursor of a WHERE CURRENT OF what has come of it.
-    private void reportToCursor(Plannable statement, long rows, StatementScope scope) {
+    private void reportToCursor(Plannable statement, long rows, StatementContext context) {
         Name cursor =
                 switch (statement) {
                     case Plannable.Update update -> update.currentOf();
@@ -101,12 +101,9 @@ record QueryStatements(Session session) {
         if (cursor == null) {
             return;
         }
-        CursorPosition position = session.portals().positionOf(cursor.text());
-        if (rows == 0) {
-            position.requireUnmoved(scope);
-        } else if (statement instanceof Plannable.Delete) {
-            position.noteDeleted();
-        }
+        session.portals()
+                .positionOf(cursor.text())
+                .report(context, statement instanceof Plannable.Delete, rows);
     }
 
     private static void release(ResultSpool heldBack, Consumer<Batch> client) {
@@ -119,25 +116,34 @@ record QueryStatements(Session session) {
         return StatementContext.execute(
                 session,
                 session.cancellation(),
-                context -> {
-                    long start = System.nanoTime();
-                    PlannedStatement planned = context.planAsWritten(statement, arguments);
-                    context.authorize(planned);
-                    long plannedAt = System.nanoTime();
-                    QueryProfile profile =
-                            options.analyze()
-                                    ? context.run(planned, arguments, true, _ -> true)
-                                    : null;
-                    Explainer.Run run =
-                            new Explainer.Run(
-                                    plannedAt - start, System.nanoTime() - plannedAt, profile);
-                    return Explainer.explain(
-                            planned.plan(),
-                            List.copyOf(arguments.constantsFor(planned)),
-                            options,
-                            run,
-                            context.planning());
-                });
+                context ->
+                        explain(
+                                context,
+                                () -> context.planAsWritten(statement, arguments),
+                                arguments.values(),
+                                options));
+    }
+
+    static List<String> explain(
+            StatementContext context,
+            Supplier<PlannedStatement> planner,
+            List<@Nullable Object> values,
+            ExplainOptions options) {
+        long start = System.nanoTime();
+        PlannedStatement planned = planner.get();
+        Arguments arguments = new Arguments(planned.description().parameterTypes(), values);
+        context.authorize(planned);
+        long plannedAt = System.nanoTime();
+        QueryProfile profile =
+                options.analyze() ? context.run(planned, arguments, true, _ -> true) : null;
+        Explainer.Run run =
+                new Explainer.Run(plannedAt - start, System.nanoTime() - plannedAt, profile);
+        return Explainer.explain(
+                planned.plan(),
+                List.copyOf(arguments.constantsFor(planned)),
+                options,
+                run,
+                context.planning());
     }
 
     /// Takes the transaction's snapshot, and keeps the tables that a statement names as they are.
@@ -187,16 +193,9 @@ record QueryStatements(Session session) {
         List<ResultColumn> all = requireNonNull(columns.get());
         List<ResultColumn> further = all.subList(widthOf(portal.prepared()), all.size());
         portal.cursor = cursor;
-        portal.position = new CursorPosition(declare.name(), cursor, further, pinsRows(query));
+        portal.position =
+                new CursorPosition(declare.name(), cursor, further, CursorPosition.pinsRows(query));
         portal.started = true;
-    }
-
-    private static boolean pinsRows(Plannable statement) {
-        return statement instanceof Query query
-                && !query.locking().isEmpty()
-                && !Lists.any(
-                        query.locking(),
-                        clause -> clause.strength() == Query.Locking.Strength.KEY_SHARE);
     }
 
     private static int widthOf(Prepared promise) {

@@ -38,6 +38,12 @@ record RoutineCursors(Session session, RoutineCaller caller) implements Procedur
                         FormatCodes.TEXT,
                         pinned);
         portal.cursor = cursor;
+        portal.position =
+                new CursorPosition(
+                        name,
+                        cursor,
+                        ((SpooledRows) rows).further(),
+                        CursorPosition.pinsRows(query.node()));
         portal.started = true;
         portal.ofRoutine = true;
         portal.declaration =
@@ -50,7 +56,9 @@ record RoutineCursors(Session session, RoutineCaller caller) implements Procedur
     public ProceduralHost.Rows get(String name) {
         Portal portal = use(name);
         return new SpooledRows(
-                requireNonNull(portal.prepared().columns()), requireNonNull(portal.cursor));
+                requireNonNull(portal.prepared().columns()),
+                List.of(),
+                requireNonNull(portal.cursor));
     }
 
     @Override

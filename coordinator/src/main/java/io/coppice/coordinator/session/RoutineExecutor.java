@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Trigger;
+import io.coppice.coordinator.procedural.CallStack;
 import io.coppice.coordinator.procedural.ExpressionCache;
 import io.coppice.coordinator.procedural.HeldInserts;
 import io.coppice.coordinator.procedural.Interpreter;
@@ -20,6 +21,7 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.bind.ProcedureCall;
+import io.coppice.planner.bind.QueryBinding;
 import io.coppice.planner.bind.RoutineInstance;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Procedural;
@@ -34,6 +36,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -76,7 +79,8 @@ final class RoutineExecutor implements AutoCloseable {
     /// See `RoutineRunner`.
     Iterator<@Nullable Object> call(CallSite site, long oid, List<@Nullable Object> values) {
         caller.scope().cancellation().check();
-        return rowsOf(site.memo(oid, _ -> prepare(site, oid)), values);
+        Body body = site.memo(oid, _ -> prepare(site, oid, values));
+        return rowsOf(body, values.subList(0, body.instance().argumentTypes().size()));
     }
 
     /// Gives the result of a procedure.
@@ -104,7 +108,7 @@ final class RoutineExecutor implements AutoCloseable {
         return Collections.<@Nullable Object>singletonList(first).iterator();
     }
 
-    private Body prepare(CallSite site, long oid) {
+    private Body prepare(CallSite site, long oid, List<@Nullable Object> values) {
         Catalog catalog = caller.catalog();
         if (!(catalog.find(oid).orElse(null) instanceof Routine routine)) {
             throw SqlError.of(
@@ -116,10 +120,10 @@ final class RoutineExecutor implements AutoCloseable {
                     SqlState.FEATURE_NOT_SUPPORTED,
                     "trigger functions can only be called as triggers");
         }
-        List<SqlType> types = site.argumentTypes();
-        return prepare(
-                new RoutineInstance(
-                        routine, List.copyOf(types.subList(1, types.size())), site.resultType()));
+        int inputs = routine.inputs().size();
+        List<SqlType> types = List.copyOf(site.argumentTypes().subList(1, 1 + inputs));
+        String collation = values.size() > inputs ? String.valueOf(values.getLast()) : null;
+        return prepare(new RoutineInstance(routine, types, site.resultType(), collation));
     }
 
     private Body prepare(RoutineInstance instance) {
@@ -246,18 +250,29 @@ final class RoutineExecutor implements AutoCloseable {
     private static void runSql(
             SqlBody body, RoutineFrame frame, List<@Nullable Object> arguments, ResultSpool rows) {
         RoutineInstance instance = body.instance();
+        AtomicInteger running = new AtomicInteger();
+        CallStack.Frame entry =
+                () ->
+                        List.of(
+                                "SQL function \"%s\" statement %d"
+                                        .formatted(instance.routine().name(), running.get()));
+        frame.callStack().push(entry);
         try {
             for (int i = 0; i < body.statements().size(); i++) {
+                running.set(i + 1);
                 if (body.statements().get(i) instanceof Utility.Call call) {
                     Arguments own = new Arguments(instance.argumentTypes(), arguments);
                     frame.call(
                             ProcedureExecutor.queryOf(call, own, instance),
                             false,
-                            RoutineExecutor::requireNoOutputs);
+                            ProcedureCall::requireNoOutputs);
                     continue;
                 }
                 if (!(body.statements().get(i) instanceof Plannable statement)) {
-                    frame.runUtility(body.statements().get(i));
+                    frame.runUtility(
+                            body.statements().get(i),
+                            new ProceduralHost.Parameters(
+                                    QueryBinding.inBodyOf(instance), arguments));
                     continue;
                 }
                 int place = i;
@@ -281,14 +296,8 @@ final class RoutineExecutor implements AutoCloseable {
             }
         } catch (SqlError error) {
             throw instance.blame(error);
-        }
-    }
-
-    private static void requireNoOutputs(ProcedureCall call) {
-        if (!call.outputPlaces().isEmpty()) {
-            throw SqlError.of(
-                    SqlState.FEATURE_NOT_SUPPORTED,
-                    "calling procedures with output arguments is not supported in SQL functions");
+        } finally {
+            frame.callStack().pop(entry);
         }
     }
 

@@ -2,6 +2,7 @@ package io.coppice.coordinator.session;
 
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.table.SetConstraintsCommand;
+import io.coppice.coordinator.procedural.CallStack;
 import io.coppice.coordinator.procedural.Interpreter;
 import io.coppice.coordinator.procedural.ProceduralHost;
 import io.coppice.coordinator.settings.Settings;
@@ -9,21 +10,22 @@ import io.coppice.coordinator.system.function.NotificationFunctions;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.stack.DeepStack;
+import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Rows;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ProcedureCall;
-import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
+import io.coppice.planner.explain.ExplainOptions;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.Ddl;
+import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.Statement;
 import io.coppice.sql.ast.TransactionControl;
 import io.coppice.sql.ast.Utility;
-import io.coppice.sql.ast.Utility.DeclareCursor.Scroll;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -63,9 +65,7 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
     @Override
     public List<@Nullable Object> call(
             Query inputs, boolean mayCommit, Consumer<ProcedureCall> resolved) {
-        if (!caller.isVolatile()) {
-            throw notVolatile("CALL");
-        }
+        requireVolatile("CALL");
         return new ProcedureExecutor(this).call(inputs, mayCommit, resolved);
     }
 
@@ -74,7 +74,7 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
         if (caller instanceof RoutineCaller.Client client) {
             client.descend(() -> Interpreter.runAnonymous(block.body(), this));
         } else {
-            runUtility(block);
+            runUtility(block, Parameters.NONE);
         }
     }
 
@@ -109,7 +109,8 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
     @Override
     public long run(Query query, Function<PlannedStatement, BatchSink> rows) {
         AtomicLong count = new AtomicLong();
-        caller.run(context -> count.set(run(context, query, rows)));
+        Object use = new Object();
+        caller.run(context -> count.set(run(context.knownAs(use), query, rows)));
         return count.get();
     }
 
@@ -138,42 +139,81 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
                     checkCancelled();
                     return counted.accept(batch);
                 });
+        context.reportToCursor(description.command(), counted.rows());
         return counted.rows();
     }
 
     @Override
-    public Rows open(Query query, boolean scrolls) {
-        ResultSpool rows = new ResultSpool(session.shared().spillFolder);
-        List<ResultColumn> columns = new ArrayList<>();
-        try {
-            run(
-                    query,
-                    planned -> {
-                        rows.clear();
-                        columns.clear();
-                        columns.addAll(columnsOf(planned.description()));
-                        return batch -> {
-                            rows.append(batch);
-                            return true;
-                        };
-                    });
-        } catch (RuntimeException | Error e) {
-            rows.close();
-            throw e;
-        }
-        Scroll scroll = scrolls ? Scroll.SCROLL : Scroll.NO_SCROLL;
-        return new SpooledRows(
-                columns, new Cursor(rows, columns.size(), scroll, () -> false, () -> {}));
+    public Rows open(Query query, boolean scrolls, Function<String, SqlError> noRows) {
+        return SpooledRows.of(
+                session,
+                scrolls,
+                receiver ->
+                        run(
+                                query,
+                                planned -> {
+                                    StatementDescription description = planned.description();
+                                    if (!description.returnsRows()) {
+                                        throw noRows.apply(description.command().name());
+                                    }
+                                    Consumer<Batch> rows =
+                                            receiver.start(
+                                                    description.columns(), session.valueText());
+                                    return batch -> {
+                                        rows.accept(batch);
+                                        return true;
+                                    };
+                                }));
     }
 
-    private static List<ResultColumn> columnsOf(StatementDescription description) {
-        if (!description.returnsRows()) {
-            throw SqlError.of(
-                    SqlState.INVALID_CURSOR_DEFINITION,
-                    "cannot open %s query as cursor",
-                    description.command());
+    @Override
+    public Rows explain(Query query, List<Option> written, boolean scrolls) {
+        requireVolatile("EXPLAIN");
+        ExplainOptions options = ExplainOptions.of(written);
+        List<String> lines = new ArrayList<>();
+        caller.run(
+                context -> {
+                    lines.clear();
+                    lines.addAll(
+                            QueryStatements.explain(
+                                    context,
+                                    () ->
+                                            query.plan()
+                                                    .apply(
+                                                            session.shared().planner,
+                                                            context.planning()),
+                                    query.values(),
+                                    options));
+                });
+        return SpooledRows.of(
+                session,
+                scrolls,
+                receiver -> new StatementExecutor(session).sendPlan(lines, options, receiver));
+    }
+
+    @Override
+    public Rows resultOf(Utility statement, boolean scrolls) {
+        if (statement instanceof Utility.Fetch fetch) {
+            requireVolatile("FETCH");
+            Rows cursor = cursors().get(fetch.cursor());
+            return SpooledRows.of(
+                    session,
+                    scrolls,
+                    receiver ->
+                            cursor.fetch(
+                                    fetch.direction(),
+                                    fetch.count(),
+                                    receiver.start(cursor.columns(), session.valueText())));
         }
-        return description.columns();
+        requireVolatile("SHOW");
+        String name = ((Utility.Show) statement).name();
+        return SpooledRows.of(
+                session, scrolls, receiver -> new StatementExecutor(session).show(name, receiver));
+    }
+
+    @Override
+    public CallStack callStack() {
+        return session.callStack();
     }
 
     @Override
@@ -182,9 +222,15 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
     }
 
     @Override
-    public void runUtility(Statement statement) {
-        if (!caller.isVolatile()) {
-            throw notVolatile("a utility statement");
+    public void runUtility(Statement statement, Parameters parameters) {
+        requireVolatile("a utility statement");
+        if (statement instanceof Utility.CloseCursor(String name) && name != null) {
+            cursors().close(name);
+            return;
+        }
+        if (statement instanceof Utility.Fetch fetch && fetch.move()) {
+            cursors().get(fetch.cursor()).fetch(fetch.direction(), fetch.count(), _ -> {});
+            return;
         }
         if (caller instanceof RoutineCaller.Client client
                 && statement
@@ -193,7 +239,17 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
             client.setModes(modes);
             return;
         }
-        caller.run(context -> runUtility(context, statement));
+        caller.run(context -> runUtility(withNames(context, statement, parameters), statement));
+    }
+
+    /// Only a statement that runs a query sees variables and transition tables. A materialized view rejects the latter.
+    private static StatementContext withNames(
+            StatementContext context, Statement statement, Parameters parameters) {
+        return switch (statement) {
+            case Ddl.CreateTableAs _ -> context.given(parameters);
+            case Ddl.CreateMaterializedView _ -> context;
+            default -> context.seeing(TransientTables.NONE);
+        };
     }
 
     private void runUtility(StatementContext context, Statement statement) {
@@ -221,6 +277,12 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
                     new SetConstraintsCommand(new DdlContext(context.scope(), context)).run(set);
             case Utility.Do block -> runAnonymous(context, block);
             default -> throw SqlError.unsupported("this kind of statement in a function");
+        }
+    }
+
+    private void requireVolatile(String what) {
+        if (!caller.isVolatile()) {
+            throw notVolatile(what);
         }
     }
 

@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Database;
 import io.coppice.catalog.model.Role;
 import io.coppice.coordinator.cluster.Usage;
+import io.coppice.coordinator.procedural.CallStack;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.describe.ObjectNames;
@@ -50,6 +51,7 @@ public final class Session implements AutoCloseable {
     private final PreparedStatements statements = new PreparedStatements();
     private final Notices notices = new Notices();
     private final RunningTriggers triggers = new RunningTriggers();
+    private final CallStack callStack = new CallStack();
     private final TransactionBlock block;
     private final RunningStatement running;
     private final int id;
@@ -424,6 +426,10 @@ public final class Session implements AutoCloseable {
 
     void sendNotices() {
         notices.send(client, settings());
+    }
+
+    CallStack callStack() {
+        return callStack;
     }
 
     RunningTriggers triggers() {

@@ -13,6 +13,7 @@ import io.coppice.coordinator.dispatch.QueryRunner;
 import io.coppice.coordinator.dispatch.SessionSources;
 import io.coppice.coordinator.login.Passwords;
 import io.coppice.coordinator.manage.ClusterAdmin;
+import io.coppice.coordinator.procedural.ProceduralHost;
 import io.coppice.coordinator.settings.Settings;
 import io.coppice.coordinator.system.Activity;
 import io.coppice.coordinator.system.ClusterStatistics;
@@ -38,6 +39,7 @@ import io.coppice.planner.access.RequiredPrivilege;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.CursorRows;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.QueryBinding;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.bind.StatementTrigger;
 import io.coppice.sql.ast.Plannable;
@@ -70,6 +72,9 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     private @Nullable RoutineExecutor routines;
     private volatile @Nullable TriggerExecutor triggers;
     private TransientTables transients = TransientTables.NONE;
+    private ProceduralHost.Parameters parameters = ProceduralHost.Parameters.NONE;
+    private @Nullable Object token;
+    private volatile @Nullable CursorPosition currentOf;
 
     /// @param scope null while a statement is only described
     /// @param inherited the outer statement's, for a nested one
@@ -404,8 +409,21 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                         Lists.filter(
                                 statement.description().needs(), RequiredPrivilege::ofRoutine));
         CountingSink counted = new CountingSink(rows);
-        dispatch(statement, Arguments.NONE, false, this::readSessionRows, counted);
+        Arguments arguments =
+                new Arguments(statement.description().parameterTypes(), parameters.values());
+        dispatch(statement, arguments, false, this::readSessionRows, counted);
         return counted.rows();
+    }
+
+    /// Lets the query of its DDL name these.
+    StatementContext given(ProceduralHost.Parameters own) {
+        parameters = own;
+        return this;
+    }
+
+    @Override
+    public QueryBinding queryBinding() {
+        return parameters.binding();
     }
 
     @Override
@@ -559,6 +577,27 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
     @Override
     public @Nullable Object cursorAddress(
             String cursor, Table table, CursorRows.Part part, boolean moving) {
-        return session.portals().positionOf(cursor).address(scope(), table, part, moving);
+        CursorPosition position = session.portals().positionOf(cursor);
+        currentOf = position;
+        return position.address(this, table, part, moving);
+    }
+
+    /// Gives a statement of a function a [#token] of its own.
+    StatementContext knownAs(Object own) {
+        token = own;
+        return this;
+    }
+
+    /// The same for all attempts at one statement, and for no other.
+    Object token() {
+        return token != null ? token : scope().cancellation();
+    }
+
+    /// Tells the cursor of its WHERE CURRENT OF, if it has had one, what has come of it.
+    void reportToCursor(StatementDescription.Command command, long rows) {
+        CursorPosition position = currentOf;
+        if (position != null && command != StatementDescription.Command.SELECT) {
+            position.report(this, command == StatementDescription.Command.DELETE, rows);
+        }
     }
 }

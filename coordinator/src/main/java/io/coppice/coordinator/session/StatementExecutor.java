@@ -354,7 +354,7 @@ final class StatementExecutor {
         };
     }
 
-    private void show(@Nullable String name, ResultReceiver receiver) {
+    void show(@Nullable String name, ResultReceiver receiver) {
         Settings settings = session.settings();
         send(
                 settingColumns(name),
@@ -379,6 +379,10 @@ final class StatementExecutor {
                                 evaluate(execute),
                                 options)
                         : queries.explain(plannable(explain.statement()), arguments, options);
+        sendPlan(lines, options, receiver);
+    }
+
+    void sendPlan(List<String> lines, ExplainOptions options, ResultReceiver receiver) {
         send(planColumns(options), lines.stream().map(List::of).toList(), receiver);
     }
 

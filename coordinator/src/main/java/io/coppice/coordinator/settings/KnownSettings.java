@@ -2,9 +2,11 @@ package io.coppice.coordinator.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.function.extension.TrigramFunctions.Threshold;
 import io.coppice.engine.textsearch.TextSearchFunctions;
 import io.coppice.engine.types.DateStyle;
+import io.coppice.planner.bind.ExtraCheck;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -24,6 +26,9 @@ public final class KnownSettings {
     private static final SettingDomain INTERVAL_STYLES =
             new SettingDomain.Choice(
                     List.of("postgres", "postgres_verbose", "sql_standard", "iso_8601"), List.of());
+
+    private static final SettingDomain EXTRA_CHECKS =
+            new SettingDomain.Subset(Lists.map(List.of(ExtraCheck.values()), ExtraCheck::sqlName));
 
     public static final String SERVER_VERSION = "18.0";
 
@@ -55,8 +60,20 @@ public final class KnownSettings {
                             "on"),
                     only("bytea_output", "The text form of bytea.", "hex"),
                     flag("plpgsql.check_asserts", true, "Whether ASSERT is carried out."),
-                    only("plpgsql.extra_errors", "Further checks of PL/pgSQL that fail.", "none"),
-                    only("plpgsql.extra_warnings", "Further checks of PL/pgSQL that warn.", "none"),
+                    of(
+                            ExtraCheck.ERRORS,
+                            EXTRA_CHECKS,
+                            "none",
+                            "Further checks of PL/pgSQL that fail."),
+                    of(
+                            ExtraCheck.WARNINGS,
+                            EXTRA_CHECKS,
+                            "none",
+                            "Further checks of PL/pgSQL that warn."),
+                    flag(
+                            "plpgsql.print_strict_params",
+                            false,
+                            "Whether an error of INTO STRICT lists the statement's parameters."),
                     only(
                             "plpgsql.variable_conflict",
                             "What a name of both a variable and a column means, unless its function says.",

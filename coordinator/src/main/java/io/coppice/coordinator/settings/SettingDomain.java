@@ -38,7 +38,7 @@ public sealed interface SettingDomain {
             case Real _, Fraction _ -> "real";
             case Choice _ -> "enum";
             case AtStart(SettingDomain allowed) -> allowed.typeName();
-            case Fixed _, Text _, Names _, Zone _, Dates _, SearchConfig _ -> "string";
+            case Fixed _, Text _, Names _, Subset _, Zone _, Dates _, SearchConfig _ -> "string";
         };
     }
 
@@ -255,6 +255,22 @@ public sealed interface SettingDomain {
                 throw invalid(setting, value).detail("List syntax is invalid.");
             }
             return names;
+        }
+    }
+
+    /// Some of these words with commas between them, or `all`, or `none`.
+    record Subset(List<String> words) implements SettingDomain {
+        @Override
+        public String normalize(String setting, String value) {
+            if (!value.matches("(?i)all|none")) {
+                for (String word : Names.split(setting, value)) {
+                    if (!words.contains(word)) {
+                        throw invalid(setting, value)
+                                .detail("Unrecognized key word: \"%s\".", word);
+                    }
+                }
+            }
+            return value;
         }
     }
 

@@ -197,6 +197,7 @@ public final class Settings {
         SettingDomain domain = named(name).domain();
         if (parts.size() > 1
                 && !(domain instanceof SettingDomain.Names
+                        || domain instanceof SettingDomain.Subset
                         || domain instanceof SettingDomain.Dates)) {
             throw SqlError.of(
                     SqlState.INVALID_PARAMETER_VALUE, "SET %s takes only one argument", name);

@@ -9,6 +9,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// How a plan calls a user's function that was not inlined: by its oid, which is the first argument.
+/// After one for each input comes the name of their collation, unless that is the default one.
 public final class RoutineCalls {
     static final String PREFIX = "call_routine_";
     private static final String VALUE = "(variadic any) any";

@@ -19,14 +19,20 @@ public enum RangeFamily {
         this.multirange = multirange;
     }
 
-    /// Whether it is `anyrange` or `anymultirange`.
+    /// Whether it is a polymorphic range or multirange.
     public static boolean isPlaceholder(SqlType type) {
-        return type.kind() == TypeKind.ANYRANGE || type.kind() == TypeKind.ANYMULTIRANGE;
+        return switch (type.kind()) {
+            case ANYRANGE, ANYMULTIRANGE, ANYCOMPATIBLERANGE, ANYCOMPATIBLEMULTIRANGE -> true;
+            default -> false;
+        };
     }
 
-    /// What `anyrange` or `anymultirange` stands for in this family.
+    /// What a polymorphic range or multirange stands for in this family.
     public TypeKind standingFor(SqlType placeholder) {
-        return placeholder.kind() == TypeKind.ANYRANGE ? range : multirange;
+        TypeKind kind = placeholder.kind();
+        return kind == TypeKind.ANYRANGE || kind == TypeKind.ANYCOMPATIBLERANGE
+                ? range
+                : multirange;
     }
 
     public TypeKind subtype() {

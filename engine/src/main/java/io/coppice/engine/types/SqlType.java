@@ -135,6 +135,8 @@ public abstract sealed class SqlType
                     ANYCOMPATIBLENONARRAY,
                     ANYRANGE,
                     ANYMULTIRANGE,
+                    ANYCOMPATIBLERANGE,
+                    ANYCOMPATIBLEMULTIRANGE,
                     ENUM,
                     ARRAY ->
                     new PolymorphicType(kind);

@@ -119,6 +119,11 @@ public enum TypeKind {
     /// In a user's signature: the range of what `anyelement` stands for.
     ANYRANGE(3831, 0, "anyrange", -1, Representation.OBJECT, TypeCategory.PSEUDO),
     ANYMULTIRANGE(4537, 0, "anymultirange", -1, Representation.OBJECT, TypeCategory.PSEUDO),
+    /// In a user's signature: the range of what `anycompatible` stands for.
+    ANYCOMPATIBLERANGE(
+            5080, 0, "anycompatiblerange", -1, Representation.OBJECT, TypeCategory.PSEUDO),
+    ANYCOMPATIBLEMULTIRANGE(
+            4538, 0, "anycompatiblemultirange", -1, Representation.OBJECT, TypeCategory.PSEUDO),
     /// An array of [SqlType#element], whose oid depends on the element.
     ARRAY(2277, 0, "anyarray", -1, Representation.OBJECT, TypeCategory.ARRAY),
     /// A quoted literal or NULL whose type is not yet known.

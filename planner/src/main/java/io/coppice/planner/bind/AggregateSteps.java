@@ -98,7 +98,7 @@ public final class AggregateSteps {
     }
 
     private static List<RexNode> columns(List<SqlType> types, SqlType sample) {
-        PolymorphicTypes actual = new PolymorphicTypes(sample, sample);
+        PolymorphicTypes actual = new PolymorphicTypes(sample, sample, true);
         return Lists.generate(types.size(), i -> Rex.column(i, actual.resolve(types.get(i))));
     }
 

@@ -1,11 +1,12 @@
 package io.coppice.planner.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
-import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.engine.collect.Lists;
@@ -23,6 +24,7 @@ import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
 import io.coppice.sql.ast.Plannable;
+import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
@@ -59,6 +61,7 @@ final class BindContext {
     final UserCasts casts = new UserCasts(this);
     final UserOperators userOperators = new UserOperators(this);
     final DomainValues domains = new DomainValues(this);
+    final StoredCalls storedCalls = new StoredCalls(this);
     final List<SharedQuery> effects = new ArrayList<>();
 
     /// What each operator has been found to mean for these types. A long VALUES asks again in each row.
@@ -109,6 +112,9 @@ final class BindContext {
 
     /// Set if the statement is one of PL/pgSQL.
     @Nullable ProceduralStatement procedural;
+
+    /// Its variables and their fields, by where it names them.
+    final Map<Integer, Procedural.Target> variablesRead = new LinkedHashMap<>();
 
     private final Set<Long> inlined = new LinkedHashSet<>();
     private boolean inlinedQuery;
@@ -225,16 +231,6 @@ final class BindContext {
         }
     }
 
-    /// What one of a table's expressions evaluates. The bodies that it holds take EXECUTE, as calls would.
-    Expr evaluated(StoredExpression expression) {
-        if (forUser && firesTriggers && !expression.isText()) {
-            for (long function : expression.definition().routinesNamed()) {
-                needs.add(new RequiredPrivilege(function, Privilege.EXECUTE, null, true, null));
-            }
-        }
-        return expression.bound();
-    }
-
     /// The call that an operator or a cast stands for.
     RexNode callFor(Entry user, RoutineCall call) {
         long function = call.routine().oid();
@@ -270,9 +266,25 @@ final class BindContext {
                     .at(written.position());
         }
         SqlType type = parameterTypes.get(index);
-        return (procedural == null ? callers.isEmpty() : procedural.rowSource() == null)
-                ? Rex.leaf(new Expr.Parameter(index, type))
-                : scope.functionArgument(Rex.column(index, type));
+        RexNode value =
+                (procedural == null ? callers.isEmpty() : procedural.rowSource() == null)
+                        ? Rex.leaf(new Expr.Parameter(index, type))
+                        : scope.functionArgument(Rex.column(index, type));
+        Procedural.Target variable = noteVariable(written);
+        return collations.noteInput(
+                value,
+                procedural != null && variable != null
+                        ? procedural.collations().find(variable)
+                        : requireNonNull(routine).collation());
+    }
+
+    /// The variable of PL/pgSQL, or the field of one, that an expression just names. Null for any other.
+    Procedural.@Nullable Target noteVariable(Expression meaning) {
+        Procedural.Target variable = procedural == null ? null : procedural.targetOf(meaning);
+        if (variable != null) {
+            variablesRead.putIfAbsent(meaning.position(), variable);
+        }
+        return variable;
     }
 
     /// Binds one level further down. A chain such as `a + b + c` is as deep as it is long.
@@ -374,12 +386,32 @@ final class BindContext {
 
     /// Resolves a name that stands for a relation's rows.
     NameResolver.Found relation(QualifiedName name) {
+        requireNoTransient(name);
         NameResolver.Found found = names.relation(name);
         BindTrace noted = trace();
         if (noted != null) {
             noted.relations.put(name, found);
         }
         return found;
+    }
+
+    /// A transition table hides a stored one. Reading it never comes here, unless a materialized view would keep it.
+    private void requireNoTransient(QualifiedName name) {
+        if (name.schema() == null
+                && viewDepth == 0
+                && routine == null
+                && callers.isEmpty()
+                && Lists.any(
+                        context.systemRelations().transients(),
+                        each -> each.name().equals(name.name()))) {
+            throw SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED,
+                            trace == null
+                                    ? "relation \"%s\" cannot be the target of a modifying statement"
+                                    : "transition table \"%s\" cannot be referenced in a persistent object",
+                            name)
+                    .at(name.position());
+        }
     }
 
     RexNode parameter(int index) {

@@ -155,6 +155,7 @@ public final class Binder {
                         context, Lists.map(statement.types(), new Retyping(context.catalog())::of));
         binding.inlining = inlining;
         binding.procedural = statement;
+        binding.cursorQuery = statement.ofCursor() ? (Plannable) statement.sql().statement() : null;
         if (statement.sql().statement() instanceof Utility.Call(var call)) {
             return bindCall(binding, call.node());
         }

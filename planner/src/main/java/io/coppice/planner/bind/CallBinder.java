@@ -217,9 +217,7 @@ record CallBinder(ExpressionBinder expressions) {
                     .at(call.position());
         }
         if (own != null) {
-            RexNode invoked =
-                    new RoutineCall(own.routine(), own.arguments(), own.result())
-                            .toRex(own.routine().returnsSet());
+            RexNode invoked = own.call().toRex(own.routine().returnsSet());
             // An extension's code may fill a row's domains, and knows nothing of their constraints.
             return own.routine().body() instanceof Routine.Native && own.result().hasDomain()
                     ? expressions.binding().domains.checked(invoked, own.result())
@@ -234,7 +232,10 @@ record CallBinder(ExpressionBinder expressions) {
                         .binding()
                         .collations
                         .apply(
-                                expressions.calls().function(call.name(), arguments, names),
+                                InputChecks.placed(
+                                        expressions
+                                                .calls()
+                                                .function(call.name(), arguments, names)),
                                 arguments);
     }
 

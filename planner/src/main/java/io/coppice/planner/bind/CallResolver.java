@@ -159,6 +159,9 @@ record CallResolver(BindContext binding) {
             List<RexNode> arguments,
             List<String> names,
             boolean ambiguous) {
+        if (!ambiguous && NameResolver.isMissingType(name)) {
+            return SqlError.unsupported("type %s", name).at(name.position());
+        }
         String format = noun + (ambiguous ? " %s is not unique" : " %s does not exist");
         return unresolved(noun, ambiguous, format, shown(name, arguments, names))
                 .at(name.position());

@@ -44,10 +44,12 @@ final class CodeVariables {
     /// Those whose values are known now, and which therefore cannot be assigned.
     private final Map<Integer, RexNode> known = new HashMap<>();
 
+    private VariableCollations collations;
     private int depth;
 
     /// @param body made by [BindContext#forInlining]
-    CodeVariables(BindContext body, Procedural.Program program) {
+    CodeVariables(BindContext body, Procedural.Program program, @Nullable String collation) {
+        collations = VariableCollations.of(collation);
         this.body = body;
         conflict = program.conflict();
         types = new ArrayList<>(Collections.nCopies(program.variables(), SqlType.TEXT));
@@ -92,7 +94,8 @@ final class CodeVariables {
     }
 
     Instruction declare(String place, Procedural.Declaration declaration) {
-        SqlType type = resolve(declaration.type());
+        SqlType type = new VariableTypes(body.names(), this::typeOf).of(declaration);
+        collations = collations.declaring(declaration, body.names());
         int slot = declaration.variable().slot();
         define(slot, type);
         Target whole = new Target(declaration.variable(), null);
@@ -106,21 +109,6 @@ final class CodeVariables {
             throw unsuited();
         }
         return new Instruction.Assign(place, slot, new Expr.Constant(type, null));
-    }
-
-    private SqlType resolve(Procedural.DeclaredType written) {
-        return switch (written) {
-            case Procedural.Named(var name) -> body.names().type(name);
-            case Procedural.OfRow(var table, boolean array) ->
-                    arrayIf(array, body.names().rowType(table));
-            case Procedural.OfColumn(var table, var column, boolean array) ->
-                    arrayIf(array, body.names().columnType(table, column));
-            case Procedural.OfVariable(var target, boolean array) -> arrayIf(array, typeOf(target));
-        };
-    }
-
-    private static SqlType arrayIf(boolean array, SqlType type) {
-        return array && type.element() == null ? SqlType.arrayOf(type) : type;
     }
 
     SqlType typeOf(Target target) {
@@ -212,7 +200,8 @@ final class CodeVariables {
     Expr value(Sql written, @Nullable SqlType target) {
         List<Integer> slots = Lists.map(written.variables(), each -> each.variable().slot());
         ProceduralStatement statement =
-                new ProceduralStatement(written, Lists.map(slots, types::get), conflict, target);
+                new ProceduralStatement(
+                        written, Lists.map(slots, types::get), collations, conflict, target);
         if (!(written.statement() instanceof Query)) {
             throw unsuited();
         }

@@ -1,9 +1,12 @@
 package io.coppice.planner.bind;
 
+import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.TypedRelation;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.builtin.Collations;
+import io.coppice.engine.types.CompositeType;
 import org.jspecify.annotations.Nullable;
 
 /// The collation of a value that has another than the default one.
@@ -11,6 +14,25 @@ import org.jspecify.annotations.Nullable;
 /// @param explicit whether a COLLATE in the same expression names it, and so overrides those of columns
 /// @param rival another that has as good a claim, so that the value cannot be ordered
 public record Collation(String name, boolean explicit, @Nullable String rival) {
+    static final String DEFAULT = "default";
+
+    /// One that a name brings with it.
+    static @Nullable Collation named(@Nullable String name) {
+        return name == null ? null : new Collation(name, false, null).implicit();
+    }
+
+    /// That of the column behind a field of a table's or a view's row.
+    static @Nullable Collation ofField(CompositeType row, int place, Catalog catalog) {
+        return row.isUserDefined()
+                        && catalog.find(row.entry()).orElse(null) instanceof TypedRelation relation
+                ? relation.columns().stream()
+                        .filter(column -> column.id() == row.attributes().get(place).id())
+                        .findFirst()
+                        .map(column -> named(column.collation()))
+                        .orElse(null)
+                : null;
+    }
+
     static @Nullable Collation of(Column column) {
         return column.collation() == null ? null : new Collation(column.collation(), false, null);
     }
@@ -38,7 +60,7 @@ public record Collation(String name, boolean explicit, @Nullable String rival) {
 
     /// As an outer query sees it.
     @Nullable Collation implicit() {
-        return name.equals("default") ? null : new Collation(name, false, rival);
+        return name.equals(DEFAULT) ? null : new Collation(name, false, rival);
     }
 
     /// Its name if it is ICU's, and null if it orders by bytes.

@@ -1,5 +1,6 @@
 package io.coppice.planner.bind;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;
@@ -66,25 +67,47 @@ final class CollationRules {
         return field.withCollation(collation);
     }
 
+    /// Notes an argument or a variable that is being read.
+    RexNode noteInput(RexNode value, @Nullable String collation) {
+        return isCollatable(Rex.type(value)) ? note(value, Collation.named(collation)) : value;
+    }
+
+    /// The collation that a call gives to the body of a user's function. Null for the default one.
+    @Nullable String ofInputs(List<RexNode> arguments) {
+        Collation all =
+                byValue.isEmpty()
+                        ? null
+                        : ofAll(Lists.filter(arguments, each -> isCollatable(Rex.type(each))));
+        return all == null || all.rival() != null || all.implicit() == null ? null : all.name();
+    }
+
+    private static boolean isCollatable(SqlType type) {
+        return type.kind() == TypeKind.UNKNOWN
+                || TypeCategory.ofScalar(type.scalar()) == TypeCategory.STRING;
+    }
+
     /// Applies COLLATE to its operand.
     RexNode collate(Expression.Collate collate, RexNode operand) {
-        if (!Coercions.isUnknown(operand)
-                && TypeCategory.ofScalar(Rex.type(operand).scalar()) != TypeCategory.STRING) {
+        requireSuited(collate.collation(), Rex.type(operand), collate.position());
+        return note(operand, new Collation(collate.collation(), true, null));
+    }
+
+    static void requireSuited(String collation, SqlType type, int position) {
+        if (!isCollatable(type)) {
             throw SqlError.of(
                             SqlState.DATATYPE_MISMATCH,
                             "collations are not supported by type %s",
-                            Rex.type(operand).displayName())
-                    .at(collate.position());
+                            type.displayName())
+                    .at(position);
         }
-        if (Rex.type(operand).scalar().kind() == TypeKind.CITEXT) {
-            throw SqlError.unsupported("COLLATE on citext").at(collate.position());
+        if (type.scalar().kind() == TypeKind.CITEXT) {
+            throw SqlError.unsupported("COLLATE on citext").at(position);
         }
-        if (!BYTE_ORDER.contains(collate.collation()) && !Collations.isKnown(collate.collation())) {
-            throw SqlError.unsupported("collation \"%s\"", collate.collation())
+        if (!BYTE_ORDER.contains(collation) && !Collations.isKnown(collation)) {
+            throw SqlError.unsupported("collation \"%s\"", collation)
                     .hint("Name an ICU collation, such as \"en-x-icu\".")
-                    .at(collate.position());
+                    .at(position);
         }
-        return note(operand, new Collation(collate.collation(), true, null));
     }
 
     /// Gives a value the collation of the operands that it is made from, which have been bound.

@@ -332,7 +332,7 @@ record ContainerBinder(ExpressionBinder expressions) {
                             selection.field())
                     .at(selection.operand().position());
         }
-        return found.getFirst().value();
+        return expressions.binding().collations.note(found.getFirst()).value();
     }
 
     /// The row of an item of FROM has the item's names for its columns, which an alias may have changed.
@@ -355,6 +355,13 @@ record ContainerBinder(ExpressionBinder expressions) {
         }
         List<RexNode> values = RowValues.fields(row, shape);
         return Lists.generate(
-                values.size(), i -> Field.computed(shape.names().get(i), values.get(i)));
+                values.size(),
+                i ->
+                        Field.computed(shape.names().get(i), values.get(i))
+                                .withCollation(
+                                        Collation.ofField(
+                                                shape,
+                                                i,
+                                                expressions.binding().context.catalog())));
     }
 }

@@ -6,8 +6,10 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -87,7 +89,7 @@ public record CursorRows(BindContext binding) {
                     Rex.invoke(
                             Functions.bySignature("cursor_address(text,oid,int4,bool,anyelement)"),
                             List.of(
-                                    Rex.text(cursor.text()),
+                                    nameOf(cursor),
                                     Rex.constant(SqlType.OID, table.oid()),
                                     Rex.int4(part.ordinal()),
                                     Rex.bool(moves),
@@ -100,6 +102,21 @@ public record CursorRows(BindContext binding) {
             }
         }
         return Rels.filter(rows, Rex.and(terms));
+    }
+
+    /// In PL/pgSQL, a variable may hold it.
+    private RexNode nameOf(Name cursor) {
+        Expression variable =
+                binding.procedural == null
+                        ? null
+                        : binding.procedural.meaningOf(List.of(cursor.text()), 0, false);
+        RexNode held =
+                variable instanceof Expression.Parameter parameter
+                        ? binding.parameter(parameter, Scope.EMPTY)
+                        : null;
+        return held != null && Rex.type(held).kind() == TypeKind.REFCURSOR
+                ? binding.coercions.cast(held, SqlType.TEXT, 0)
+                : Rex.text(cursor.text());
     }
 
     private boolean mayMove(Table table, List<String> assigned) {

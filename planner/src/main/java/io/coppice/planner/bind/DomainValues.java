@@ -19,6 +19,7 @@ record DomainValues(BindContext binding) {
         if (!type.hasDomain() || (binding.trace() == null && !checks().isConstrained(type))) {
             return Rex.relabel(value, type);
         }
+        binding.storedCalls.needForDomains(type);
         return EngineExpressions.lift(
                 checks().call(new Expr.Column(0, Rex.type(value)), type), _ -> value);
     }
@@ -37,7 +38,8 @@ record DomainValues(BindContext binding) {
         return checked(
                 value == null
                         ? Rex.nullOf(type.base())
-                        : EngineExpressions.lift(value.bound(), _ -> Rex.TRUE),
+                        : EngineExpressions.lift(
+                                binding.storedCalls.evaluated(value), _ -> Rex.TRUE),
                 type);
     }
 

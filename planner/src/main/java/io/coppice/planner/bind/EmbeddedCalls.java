@@ -128,7 +128,7 @@ record EmbeddedCalls(BindContext binding) {
         Expr.Code code;
         try {
             Procedural.Program program = instance.program();
-            CodeVariables variables = new CodeVariables(body, program);
+            CodeVariables variables = new CodeVariables(body, program, null);
             List<Expr.Constant> facts = trigger.facts(catalog.schemaOf(table).name(), table, event);
             variables.define(0, row);
             variables.define(1, row);
@@ -214,7 +214,10 @@ record EmbeddedCalls(BindContext binding) {
     private Expr.Code procedural(BindContext body, RoutineInstance instance) {
         Routine routine = instance.routine();
         Procedural.Program program = instance.program();
-        CodeVariables variables = new CodeVariables(body, program);
+        CodeVariables variables = new CodeVariables(body, program, instance.collation());
+        if (instance.hasResultVariable()) {
+            variables.define(routine.parameters().size() + 1, instance.result());
+        }
         List<SqlType> outputTypes =
                 routine.outputs().size() > 1
                         ? instance.result().parts()

@@ -14,6 +14,7 @@ import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
+import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.QualifiedName;
 import io.coppice.sql.ast.Query;
 import io.coppice.sql.ast.SelectItem;
@@ -274,7 +275,13 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
         if (trace != null) {
             trace.meanings.put(reference, meant);
         }
-        return Field.computed(reference.names().getLast(), bind(meant));
+        Procedural.Target variable = binding.noteVariable(meant);
+        RexNode value = bind(meant);
+        if (variable != null && binding.procedural != null) {
+            binding.collations.noteInput(value, binding.procedural.collations().find(variable));
+        }
+        return Field.computed(reference.names().getLast(), value)
+                .withCollation(binding.collations.of(value));
     }
 
     /// `t.f` is `f(t)`, if `t` has no such column and a user's function of that name takes a row.

@@ -1,6 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Relation;
@@ -29,8 +30,7 @@ import java.util.regex.Pattern;
 public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     public static final String TEMPORARY_ALIAS = "pg_temp";
     private static final String SYSTEM_SCHEMA = "pg_catalog";
-    private static final Pattern MISSING_PSEUDO_TYPE =
-            Pattern.compile("anycompatible(multi)?range|event_trigger|internal");
+    private static final Pattern MISSING_PSEUDO_TYPE = Pattern.compile("event_trigger|internal");
     private static final Pattern MISSING_TYPE =
             Pattern.compile("xml|point|line|lseg|box|path|polygon|circle|pg_lsn");
 
@@ -104,6 +104,12 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
     public CompositeType rowType(QualifiedName table) {
         CompositeType row = findType(table).map(CompositeType::fieldsOf).orElse(null);
         if (row == null) {
+            requireSchema(table);
+            if (findRelation(table).orElse(null) instanceof Supplied(var system)) {
+                return CompositeType.anonymous(
+                        Lists.map(system.columns(), Column::name),
+                        Lists.map(system.columns(), Column::type));
+            }
             throw findRelation(table).isPresent() ? noType(table) : noSuchRelation(table);
         }
         return row;
@@ -123,9 +129,29 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
         return row.parts().get(place);
     }
 
+    /// Fails if a name has a schema that does not exist.
+    public void requireSchema(QualifiedName name) {
+        String schema = name.schema();
+        if (schema != null
+                && !schema.equals(TEMPORARY_ALIAS)
+                && !isStoredSchema(schema)
+                && !schema.equals(SYSTEM_SCHEMA)
+                && context.systemRelations()
+                        .all()
+                        .noneMatch(each -> each.schema().equals(schema))) {
+            throw SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", schema)
+                    .at(name.position());
+        }
+    }
+
+    /// Whether it is the name of a type that PostgreSQL has and Coppice lacks.
+    static boolean isMissingType(QualifiedName name) {
+        return MISSING_TYPE.matcher(name.name()).matches();
+    }
+
     private SqlError noType(QualifiedName name) {
-        return MISSING_TYPE.matcher(name.name()).matches()
-                        || findRelation(name).orElse(null) instanceof Supplied
+        requireSchema(name);
+        return isMissingType(name) || findRelation(name).orElse(null) instanceof Supplied
                 ? SqlError.unsupported("type %s", name)
                 : SqlError.of(SqlState.UNDEFINED_OBJECT, "type \"%s\" does not exist", name);
     }
@@ -162,15 +188,29 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
             return PolymorphicTypes.plain(columnType(written.name(), written.column()));
         }
         QualifiedName name = written.name();
-        boolean bare =
-                !written.array() && (name.schema() == null || name.schema().equals(SYSTEM_SCHEMA));
-        if (bare && MISSING_PSEUDO_TYPE.matcher(name.name()).matches()) {
+        if (isBare(written) && MISSING_PSEUDO_TYPE.matcher(name.name()).matches()) {
             throw SqlError.unsupported("type %s", name).at(name.position());
         }
+        return polymorphicType(written).orElseGet(() -> PolymorphicTypes.plain(type(written)));
+    }
+
+    /// As [#type], for a caller that rejects a pseudo-type in its own words.
+    public SqlType typeOrPolymorphic(TypeName written) {
+        return polymorphicType(written).orElseGet(() -> type(written));
+    }
+
+    private static Optional<SqlType> polymorphicType(TypeName written) {
         return TypeNames.polymorphic().stream()
-                .filter(type -> bare && type.internalName().equals(name.name()))
-                .findFirst()
-                .orElseGet(() -> PolymorphicTypes.plain(type(written)));
+                .filter(
+                        type ->
+                                isBare(written)
+                                        && type.internalName().equals(written.name().name()))
+                .findFirst();
+    }
+
+    private static boolean isBare(TypeName written) {
+        String schema = written.name().schema();
+        return !written.array() && (schema == null || schema.equals(SYSTEM_SCHEMA));
     }
 
     /// The users' functions that a name may mean, in the order of the path. Temporary ones need their schema's name.

@@ -35,10 +35,9 @@ record PartBinder(ExpressionBinder expressions) {
         return switch (path.getFirst()) {
             case ColumnTarget.Attribute(var field) -> replaceField(whole, name, field, rest, value);
             case ColumnTarget.Slices(var ranges) -> {
-                if (!rest.isEmpty()) {
-                    throw SqlError.unsupported("assigning to a part of a slice");
-                }
-                yield new ContainerBinder(expressions).assignSlice(name, whole, ranges, value);
+                // A slice is an array, so a step beyond it fails.
+                RexNode slice = replace(whole, name, rest, value);
+                yield new ContainerBinder(expressions).assignSlice(name, whole, ranges, slice);
             }
             case ColumnTarget.Subscripts(var indexes) -> {
                 ContainerBinder containers = new ContainerBinder(expressions);

@@ -16,11 +16,13 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param element that of the `anyelement` family, whose arguments must agree exactly
 /// @param compatible that of the `anycompatible` family, whose arguments are converted to it
-public record PolymorphicTypes(SqlType element, SqlType compatible) {
+/// @param knowsRange whether an argument has told the range of the latter
+public record PolymorphicTypes(SqlType element, SqlType compatible, boolean knowsRange) {
     /// Null if the arguments do not fit. A type that nothing tells stays unknown.
     static @Nullable PolymorphicTypes of(List<SqlType> parameters, List<SqlType> arguments) {
         List<SqlType> exact = new ArrayList<>();
         List<SqlType> loose = new ArrayList<>();
+        List<SqlType> bounds = new ArrayList<>();
         for (int i = 0; i < parameters.size(); i++) {
             SqlType parameter = parameters.get(i);
             SqlType argument = plain(arguments.get(i));
@@ -33,14 +35,20 @@ public record PolymorphicTypes(SqlType element, SqlType compatible) {
                     return null;
                 }
                 (isCompatible(parameter) ? loose : exact).add(offered);
+                if (isCompatible(parameter) && RangeFamily.isPlaceholder(parameter)) {
+                    bounds.add(offered);
+                }
             }
         }
         SqlType element = exact.isEmpty() ? SqlType.UNKNOWN : exact.getFirst();
         SqlType compatible = common(loose);
-        if (compatible == null || Lists.any(exact, type -> type.oid() != element.oid())) {
+        // A range is never converted, so the others must come to the type of its bounds.
+        if (compatible == null
+                || Lists.any(exact, type -> type.oid() != element.oid())
+                || Lists.any(bounds, type -> type.oid() != compatible.oid())) {
             return null;
         }
-        PolymorphicTypes found = new PolymorphicTypes(element, compatible);
+        PolymorphicTypes found = new PolymorphicTypes(element, compatible, !bounds.isEmpty());
         return parameters.stream().allMatch(found::suits) ? found : null;
     }
 
@@ -77,8 +85,14 @@ public record PolymorphicTypes(SqlType element, SqlType compatible) {
 
     /// Whether a polymorphic type is of the `anycompatible` family.
     public static boolean isCompatible(SqlType type) {
-        TypeKind kind = type.scalar().kind();
-        return kind == TypeKind.ANYCOMPATIBLE || kind == TypeKind.ANYCOMPATIBLENONARRAY;
+        return switch (type.scalar().kind()) {
+            case ANYCOMPATIBLE,
+                    ANYCOMPATIBLENONARRAY,
+                    ANYCOMPATIBLERANGE,
+                    ANYCOMPATIBLEMULTIRANGE ->
+                    true;
+            default -> false;
+        };
     }
 
     /// Parameters and results have no modifiers, but may be of a domain.
@@ -104,7 +118,10 @@ public record PolymorphicTypes(SqlType element, SqlType compatible) {
         }
         if (RangeFamily.isPlaceholder(declared)) {
             return Stream.of(RangeFamily.values())
-                    .filter(family -> family.subtype() == actual.kind())
+                    .filter(
+                            family ->
+                                    family.subtype() == actual.kind()
+                                            && (knowsRange || !isCompatible(declared)))
                     .map(family -> SqlType.of(family.standingFor(declared)))
                     .findFirst()
                     .orElseThrow(

@@ -4,6 +4,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CastContext;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.sql.ast.ColumnTarget;
@@ -15,6 +16,7 @@ import io.coppice.sql.ast.Query;
 import io.coppice.sql.parser.Parser;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /// Binds a statement or an expression of PL/pgSQL.
 record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
@@ -46,11 +48,12 @@ record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
         Name variable = new Name(sql.variables().getLast().variable().name(), 0);
         RexNode before = expressions.bind(new Expression.Parameter(sql.variables().size(), 0));
         RexNode value = expressions.bind(select.items().getFirst().expression());
-        SqlType element = Rex.type(before).base().element();
-        if (element != null
-                && sql.path().size() == 1
-                && sql.path().getFirst() instanceof ColumnTarget.Subscripts) {
-            value = convert(binding, value, element);
+        SqlType part = Rex.type(before);
+        for (ColumnTarget.Step step : sql.path()) {
+            part = part == null ? null : typeOfPart(part, step);
+        }
+        if (part != null) {
+            value = convert(binding, value, part);
         }
         RexNode changed =
                 new PartBinder(expressions)
@@ -58,6 +61,20 @@ record ProceduralBinder(BindContext binding, ProceduralStatement statement) {
         return BoundQuery.projecting(
                 Binder.bindWhole(binding, Parser.query("SELECT")).rel(),
                 List.of(Field.computed(variable.text(), changed)));
+    }
+
+    /// Null if it is no part of an array or a row.
+    private static @Nullable SqlType typeOfPart(SqlType whole, ColumnTarget.Step step) {
+        SqlType element = whole.base().element();
+        CompositeType row = CompositeType.fieldsOf(whole);
+        return switch (step) {
+            case ColumnTarget.Subscripts _ -> element;
+            case ColumnTarget.Slices _ -> element == null ? null : whole.base();
+            case ColumnTarget.Attribute(var field) ->
+                    row != null && row.names().contains(field.text())
+                            ? row.parts().get(row.names().indexOf(field.text()))
+                            : null;
+        };
     }
 
     /// Where an assignment would have no cast, the value goes through its text.

@@ -6,6 +6,7 @@ import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Procedural;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,22 +15,46 @@ import org.jspecify.annotations.Nullable;
 /// @param types those that the variables have now; plain `record` for one that is not assigned yet
 /// @param target the type that its one column is converted to, if any
 /// @param rowSource for an INSERT that is to run once for many values of its variables, the session's rows that hold them
+/// @param ofCursor whether it is to give [CursorRows] after its own columns
 public record ProceduralStatement(
         Procedural.Sql sql,
         List<SqlType> types,
+        VariableCollations collations,
         Procedural.Conflict conflict,
         @Nullable SqlType target,
-        @Nullable String rowSource) {
+        @Nullable String rowSource,
+        boolean ofCursor) {
     public ProceduralStatement(
             Procedural.Sql sql,
             List<SqlType> types,
+            VariableCollations collations,
             Procedural.Conflict conflict,
             @Nullable SqlType target) {
-        this(sql, types, conflict, target, null);
+        this(sql, types, collations, conflict, target, null, false);
     }
 
     public ProceduralStatement forEachRowOf(String source) {
-        return new ProceduralStatement(sql, types, conflict, target, source);
+        return new ProceduralStatement(sql, types, collations, conflict, target, source, ofCursor);
+    }
+
+    public ProceduralStatement forCursor() {
+        return new ProceduralStatement(sql, types, collations, conflict, target, rowSource, true);
+    }
+
+    /// The variables and their fields that it reads, which only binding can tell from columns.
+    public List<Procedural.Target> variablesRead(PlanningContext context) {
+        BindContext binding = new BindContext(context, types);
+        binding.procedural = this;
+        var _ = new ProceduralBinder(binding, this).bind();
+        return binding.variablesRead.values().stream()
+                .distinct()
+                .sorted(
+                        Comparator.comparing(
+                                each ->
+                                        each.field() == null
+                                                ? each.variable().slot()
+                                                : Integer.MAX_VALUE))
+                .toList();
     }
 
     /// With its types, this decides its plan. No statement of a client has this text.
@@ -39,10 +64,11 @@ public record ProceduralStatement(
                         .append(conflict)
                         .append(' ')
                         .append(rowSource)
-                        .append(' ');
+                        .append(ofCursor ? " CURSOR " : " ");
         for (Procedural.Visible each : sql.variables()) {
             key.append(each.label()).append('\0').append(each.name()).append('\0');
             key.append(numberOf(each)).append('\0');
+            key.append(collations.describe(each.variable().slot())).append('\0');
         }
         return key.append(sql.text()).toString();
     }

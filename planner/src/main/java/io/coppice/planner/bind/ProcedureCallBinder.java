@@ -43,7 +43,10 @@ record ProcedureCallBinder(BindContext binding) {
                         oneRow, Lists.map(inputs, value -> Field.computed("input", value))),
                 new ProcedureCall(
                         new RoutineInstance(
-                                resolved.routine(), Rex.types(inputs), resolved.result()),
+                                resolved.routine(),
+                                Rex.types(inputs),
+                                resolved.result(),
+                                resolved.collation()),
                         outputPlaces));
     }
 

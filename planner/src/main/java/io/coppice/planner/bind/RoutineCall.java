@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param arguments one for each input, of just the type that the body sees
 /// @param result that of one row
-record RoutineCall(Routine routine, List<RexNode> arguments, SqlType result) {
+/// @param collation see [RoutineInstance]
+record RoutineCall(
+        Routine routine, List<RexNode> arguments, SqlType result, @Nullable String collation) {
     /// Null for any other expression.
     static @Nullable RoutineCall of(RexNode node, Catalog catalog) {
         if (!RexTrees.isRoutineCall(node)) {
@@ -28,7 +30,14 @@ record RoutineCall(Routine routine, List<RexNode> arguments, SqlType result) {
         Expr.Constant oid = Objects.requireNonNull(RexTrees.constant(operands.getFirst()));
         Routine routine =
                 (Routine) catalog.find((Long) Objects.requireNonNull(oid.value())).orElseThrow();
-        return new RoutineCall(routine, operands.subList(1, operands.size()), Rex.type(node));
+        int end = routine.isAggregate() ? operands.size() : 1 + routine.inputs().size();
+        Expr.Constant collation =
+                end < operands.size() ? RexTrees.constant(operands.get(end)) : null;
+        return new RoutineCall(
+                routine,
+                operands.subList(1, end),
+                Rex.type(node),
+                collation == null ? null : String.valueOf(collation.value()));
     }
 
     /// @param asSet whether it is to give rows, if only one
@@ -37,11 +46,16 @@ record RoutineCall(Routine routine, List<RexNode> arguments, SqlType result) {
             return Rex.invoke(Functions.bySignature(code.signature()), arguments, result);
         }
         List<RexNode> operands =
-                Lists.concat(List.of(Rex.constant(SqlType.OID, routine.oid())), arguments);
+                Lists.concat(List.of(Rex.constant(SqlType.OID, routine.oid())), passed());
         return Rex.invoke(RoutineCalls.of(routine.traits().volatility(), asSet), operands, result);
     }
 
+    /// What follows the oid: see [RoutineCalls].
+    List<RexNode> passed() {
+        return collation == null ? arguments : Lists.append(arguments, Rex.text(collation));
+    }
+
     RoutineInstance instance() {
-        return new RoutineInstance(routine, Rex.types(arguments), result);
+        return new RoutineInstance(routine, Rex.types(arguments), result, collation);
     }
 }

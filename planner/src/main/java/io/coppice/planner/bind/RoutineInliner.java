@@ -41,7 +41,9 @@ final class RoutineInliner {
         /// The columns in an aggregate's arguments decide which query it belongs to.
         COLUMNS,
         /// A grouping set may have a call and lack its argument, a literal or another call that the body equals.
-        CALL
+        CALL,
+        /// A call is itself a key of grouping sets, and must not become one with any other expression.
+        EVERYTHING
     }
 
     private final BindContext binding;
@@ -82,7 +84,10 @@ final class RoutineInliner {
 
     /// An immutable function that calls stable ones, or has a query, has the form that an index would keep, so that the two match.
     private @Nullable RexNode withBody(RoutineCall call) {
-        RexNode inlined = call.routine().body() instanceof Routine.Plpgsql ? null : inline(call);
+        RexNode inlined =
+                call.routine().body() instanceof Routine.Plpgsql || visible == Visible.EVERYTHING
+                        ? null
+                        : inline(call);
         if (inlined == null) {
             return new EmbeddedCalls(binding).of(call);
         }

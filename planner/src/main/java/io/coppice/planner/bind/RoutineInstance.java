@@ -22,10 +22,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// A function, with the types that one call gives its arguments and its result.
-public record RoutineInstance(Routine routine, List<SqlType> argumentTypes, SqlType result) {
+///
+/// @param collation that of the call's arguments, which all text in the body starts with; null for the default one
+public record RoutineInstance(
+        Routine routine, List<SqlType> argumentTypes, SqlType result, @Nullable String collation) {
+    /// A body that was bound when it was defined has its collations from then.
+    public RoutineInstance {
+        collation = routine.body() instanceof Routine.BoundSql ? null : collation;
+    }
+
     /// That of a function which is not polymorphic.
     public static RoutineInstance of(Routine routine) {
-        return new RoutineInstance(routine, routine.inputTypes(), routine.resultShape());
+        return new RoutineInstance(routine, routine.inputTypes(), routine.resultShape(), null);
     }
 
     /// Reads a body in PL/pgSQL.
@@ -39,12 +47,18 @@ public record RoutineInstance(Routine routine, List<SqlType> argumentTypes, SqlT
                         !routine.outputs().isEmpty(),
                         routine.returnsSet(),
                         returnsVoid(),
+                        hasResultVariable(),
                         routine.procedure());
         try {
             return Parser.program(((Routine.Plpgsql) routine.body()).text(), header);
         } catch (SqlError error) {
             throw error.within("compilation of PL/pgSQL function \"" + routine.name() + "\"");
         }
+    }
+
+    /// Whether a body in PL/pgSQL has `$0`, a variable of the type that its polymorphic result stands for.
+    public boolean hasResultVariable() {
+        return routine.result().polymorphic() && routine.outputs().isEmpty();
     }
 
     /// Reads a body in SQL. One in another language has none that could be inlined.

@@ -29,8 +29,17 @@ import org.jspecify.annotations.Nullable;
 record RoutineResolver(BindContext binding, boolean ofCall) {
     /// @param arguments one for each parameter that the call may give, in their order
     /// @param places for each argument as written, that of its parameter
+    /// @param collation see [RoutineInstance]
     record Resolved(
-            Routine routine, List<RexNode> arguments, List<Integer> places, SqlType result) {}
+            Routine routine,
+            List<RexNode> arguments,
+            List<Integer> places,
+            SqlType result,
+            @Nullable String collation) {
+        RoutineCall call() {
+            return new RoutineCall(routine, arguments, result, collation);
+        }
+    }
 
     /// @param routine null for a built-in function
     /// @param places for each argument given, that of its parameter
@@ -218,7 +227,11 @@ record RoutineResolver(BindContext binding, boolean ofCall) {
                     inputs.size() - 1, Rex.relabel(array, types.resolve(inputs.getLast().type())));
         }
         return new Resolved(
-                routine, ordered, chosen.target().places(), types.resolve(routine.resultShape()));
+                routine,
+                ordered,
+                chosen.target().places(),
+                types.resolve(routine.resultShape()),
+                binding.collations.ofInputs(given));
     }
 
     /// An extension's code is told the type of a row, as a built-in function is.

@@ -50,6 +50,13 @@ record RoutineRows(BindContext binding, FromItem.Functions item, Scope outside) 
         List<Field> fields =
                 Lists.generate(
                         names.size(), i -> Field.computed(names.get(i), Rels.column(rel, i)));
+        for (int i = 0; i < (row == null ? 1 : row.parts().size()); i++) {
+            Collation collation =
+                    row == null
+                            ? binding.collations.of(bound)
+                            : Collation.ofField(row, i, binding.context.catalog());
+            fields.set(i, fields.get(i).withCollation(collation));
+        }
         RangeVariable.Derived origin =
                 row == null && !item.ordinality()
                         ? RangeVariable.Derived.SCALAR_FUNCTION
@@ -130,6 +137,7 @@ record RoutineRows(BindContext binding, FromItem.Functions item, Scope outside) 
                 call.routine(),
                 call.arguments(),
                 CompositeType.anonymous(
-                        alias.columns(), Lists.map(alias.types(), binding.names()::type)));
+                        alias.columns(), Lists.map(alias.types(), binding.names()::type)),
+                call.collation());
     }
 }

@@ -15,6 +15,7 @@ import io.coppice.planner.algebra.WindowRel;
 import io.coppice.planner.bind.RoutineInliner.Visible;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.SelectItem;
 import io.coppice.sql.ast.SortItem;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +52,10 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
         boolean hasSets =
                 Lists.any(
                         select.groupBy().items(), item -> !(item instanceof Query.GroupItem.Keys));
-        Visible overGroups = hasSets ? Visible.CALL : Visible.NOTHING;
+        Visible overGroups =
+                !hasSets
+                        ? Visible.NOTHING
+                        : groupsByCall(select) ? Visible.EVERYTHING : Visible.CALL;
         binding.inliner.leave(overGroups);
         ExpressionBinder expressions =
                 new ExpressionBinder(binding, from.scope(), Clause.output(select.windows()));
@@ -305,6 +310,29 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                             binding.positionOf(part));
         }
         return value;
+    }
+
+    /// Whether a key, or an output that one may name, is a call of a user's function.
+    private boolean groupsByCall(Query.Select select) {
+        List<Expression> keys =
+                select.groupBy().items().stream().flatMap(Query.GroupItem::keys).toList();
+        Predicate<SelectItem> mayBeKey =
+                item ->
+                        Lists.any(
+                                keys,
+                                key ->
+                                        key instanceof Expression.Literal
+                                                || (key
+                                                                instanceof
+                                                                Expression.ColumnRef(var names, _)
+                                                        && names.getLast().equals(item.alias())));
+        return Lists.any(
+                Lists.concat(
+                        keys,
+                        Lists.map(Lists.filter(select.items(), mayBeKey), SelectItem::expression)),
+                key ->
+                        key instanceof Expression.Call call
+                                && !binding.names().routines(call.name()).isEmpty());
     }
 
     /// Outputs with one value that GROUP BY names one by one are so many keys, which a grouping set may have or lack.

@@ -185,7 +185,8 @@ record TargetTable(
         return defaultValue == null
                 ? binding.domains.defaultOf(column.type())
                 : Rex.relabel(
-                        EngineExpressions.lift(binding.evaluated(defaultValue), _ -> Rex.TRUE),
+                        EngineExpressions.lift(
+                                binding.storedCalls.evaluated(defaultValue), _ -> Rex.TRUE),
                         column.type());
     }
 
@@ -246,6 +247,7 @@ record TargetTable(
 
     /// The row after the assignments, where `old` has the row before.
     List<RexNode> updated(List<Field> old, Map<Integer, RexNode> assignments) {
+        binding.storedCalls.needForIndexes(table, assignments.keySet());
         return generating(
                 assignments.keySet(),
                 Lists.map(old, field -> assignments.getOrDefault(field.columnId(), field.value())));
@@ -265,7 +267,7 @@ record TargetTable(
                         table.positionOf(column.id()),
                         Rex.relabel(
                                 EngineExpressions.lift(
-                                        binding.evaluated(column.generation().value()),
+                                        binding.storedCalls.evaluated(column.generation().value()),
                                         id -> row.get(table.positionOf(id))),
                                 column.type()));
             }
@@ -292,7 +294,9 @@ record TargetTable(
     private void addCheckRule(
             Constraint.Check check, List<Integer> places, List<PlanNode.Check.Rule> rules) {
         Expr condition =
-                binding.evaluated(check.condition()).mapColumns(column -> placed(column, places));
+                binding.storedCalls
+                        .evaluated(check.condition())
+                        .mapColumns(column -> placed(column, places));
         rules.add(rule(condition, checkViolation(check)));
     }
 
@@ -410,6 +414,7 @@ record TargetTable(
             List<RexNode> expressions,
             Function<List<Expr>, WriteAction.@Nullable OnConflict> onConflict) {
         need(Privilege.INSERT, List.of());
+        binding.storedCalls.needForIndexes(table, null);
         List<Integer> all = Lists.concat(Lists.range(0, Rels.width(rows)), added);
         RelNode written =
                 new WriteRel(

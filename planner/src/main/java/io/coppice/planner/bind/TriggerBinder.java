@@ -243,7 +243,7 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
         for (Column column : table.columns()) {
             RexNode value =
                     values.isEmpty() ? Rex.nullOf(column.type()) : values.get(fields.size());
-            fields.add(Field.computed(column.name(), value));
+            fields.add(Field.computed(column.name(), value).withCollation(Collation.of(column)));
         }
         return RangeVariable.of(name, fields)
                 .ofRelation(table.oid())

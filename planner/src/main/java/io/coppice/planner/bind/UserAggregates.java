@@ -9,6 +9,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.AggregateFolds;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.builtin.Collations;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.Rex;
@@ -16,12 +17,16 @@ import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// Binds a call of an aggregate that a user has made, as `finish(fold(array_agg(ROW(arguments))))`.
 /// So DISTINCT, ORDER BY, FILTER and windows are those of `array_agg`.
 record UserAggregates(BindContext binding) {
+    private static final Pattern DEPENDS_ON_COLLATION =
+            Pattern.compile(".*_(larger|smaller|sort)|lower|upper|initcap|casefold");
+
     boolean mayBeCalled(Expression.Call call) {
         return Lists.any(binding.names().routines(call.name()), Routine::isAggregate);
     }
@@ -65,21 +70,26 @@ record UserAggregates(BindContext binding) {
     }
 
     RexNode call(RoutineResolver.Resolved resolved, AggregateBinder.Options options) {
-        return binding.untraced(() -> folded(resolved.routine(), resolved.arguments(), options));
+        return binding.untraced(() -> folded(resolved.call(), options));
     }
 
-    private RexNode folded(
-            Routine routine, List<RexNode> arguments, AggregateBinder.Options options) {
+    private RexNode folded(RoutineCall call, AggregateBinder.Options options) {
+        Routine routine = call.routine();
+        List<RexNode> arguments = call.arguments();
+        String collation = call.collation();
         Routine.Aggregate aggregate = (Routine.Aggregate) routine.body();
         SqlType state =
                 requireNonNull(PolymorphicTypes.of(routine.inputTypes(), Rex.types(arguments)))
                         .resolve(aggregate.state());
         RexNode first = initial(aggregate.initial(), state);
         RexNode step =
-                apply(aggregate.transition(), Lists.concat(List.of(Rex.nullOf(state)), arguments));
+                apply(
+                        aggregate.transition(),
+                        Lists.concat(List.of(Rex.nullOf(state)), arguments),
+                        collation);
         FunctionDefinition function = requireNonNull(RexTrees.function(step));
         RoutineCall own = RoutineCall.of(step, binding.context.catalog());
-        List<RexNode> given = own == null ? RexTrees.operands(step) : own.arguments();
+        List<RexNode> given = own == null ? RexTrees.operands(step) : own.passed();
         List<RexNode> values =
                 Lists.map(
                         given.subList(1, given.size()),
@@ -110,13 +120,33 @@ record UserAggregates(BindContext binding) {
                                         rows),
                                 Rex.type(step)),
                         state);
-        return aggregate.finish() == null ? last : apply(aggregate.finish(), List.of(last));
+        return aggregate.finish() == null
+                ? last
+                : apply(aggregate.finish(), List.of(last), collation);
     }
 
     RexNode initial(@Nullable String text, SqlType state) {
         return text == null
                 ? Rex.nullOf(state)
                 : binding.coercions.adapt(Rex.constant(SqlType.UNKNOWN, Bytes.of(text)), state);
+    }
+
+    private RexNode apply(Routine.Step step, List<RexNode> arguments, @Nullable String collation) {
+        RexNode plain = apply(step, arguments);
+        RoutineCall own = RoutineCall.of(plain, binding.context.catalog());
+        if (own != null) {
+            return new RoutineCall(own.routine(), own.arguments(), own.result(), collation)
+                    .toRex(false);
+        }
+        if (collation != null
+                && Collations.isKnown(collation)
+                && DEPENDS_ON_COLLATION
+                        .matcher(requireNonNull(RexTrees.function(plain)).name())
+                        .matches()) {
+            throw SqlError.unsupported(
+                    "an aggregate over this built-in function under collation \"%s\"", collation);
+        }
+        return plain;
     }
 
     private RexNode apply(Routine.Step step, List<RexNode> arguments) {
@@ -141,7 +171,6 @@ record UserAggregates(BindContext binding) {
                 new RoutineResolver(binding, false).resolve(call, arguments, List.of());
         return own == null
                 ? new CallResolver(binding).function(function, arguments, List.of())
-                : new RoutineCall(own.routine(), own.arguments(), own.result())
-                        .toRex(own.routine().returnsSet());
+                : own.call().toRex(own.routine().returnsSet());
     }
 }

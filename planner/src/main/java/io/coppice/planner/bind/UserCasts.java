@@ -61,7 +61,10 @@ record UserCasts(BindContext binding) {
                             binding.callFor(
                                     cast,
                                     new RoutineCall(
-                                            function, List.of(argument), function.resultShape())),
+                                            function,
+                                            List.of(argument),
+                                            function.resultShape(),
+                                            binding.collations.ofInputs(List.of(value)))),
                             plain);
         }
         return binding.untraced(() -> binding.coercions.tryConvert(converted, target, context));

@@ -31,7 +31,8 @@ public final class UserOperators {
                 List.of(SqlType.INT4, SqlType.TEXT),
                 sample -> {
                     List<SqlType> actual =
-                            Lists.map(operands, new PolymorphicTypes(sample, sample)::resolve);
+                            Lists.map(
+                                    operands, new PolymorphicTypes(sample, sample, true)::resolve);
                     return isBuiltIn(name, actual) || isOfExtension(name, actual);
                 });
     }
@@ -193,6 +194,10 @@ public final class UserOperators {
                                         operator.name()));
         return binding.callFor(
                 operator,
-                new RoutineCall(function, arguments, types.resolve(function.resultShape())));
+                new RoutineCall(
+                        function,
+                        arguments,
+                        types.resolve(function.resultShape()),
+                        binding.collations.ofInputs(operands)));
     }
 }

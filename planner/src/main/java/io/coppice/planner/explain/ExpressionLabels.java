@@ -261,7 +261,8 @@ final class ExpressionLabels {
         if (RoutineCalls.isOne(call.signature())
                 && call.arguments().getFirst() instanceof Expr.Constant(_, Long oid)
                 && catalog.find(oid).orElse(null) instanceof Routine routine) {
-            return routine.name() + list(arguments.subList(1, arguments.size()));
+            int end = routine.isAggregate() ? arguments.size() : 1 + routine.inputs().size();
+            return routine.name() + list(arguments.subList(1, end));
         }
         if (CodeCalls.isOne(call.signature())) {
             return arguments.getFirst() + list(arguments.subList(1, arguments.size()));

@@ -6,11 +6,25 @@ import org.jspecify.annotations.Nullable;
 
 /// A statement of PL/pgSQL. Its variables are numbered already, and its SQL is parsed but not bound.
 public sealed interface Procedural {
-    /// A function's body. The first variables are its parameters, outputs included, and then `FOUND`.
+    /// A function's body. The first variables are its parameters, outputs included, then `FOUND`, and then `$0` if it has that.
     ///
     /// @param assignedFields for a trigger, those in which the row that it returns can differ from both `NEW` and `OLD`; null for any
+    /// @param printsStrictParams null to go by the setting
     record Program(
-            int variables, Step body, Conflict conflict, @Nullable Set<String> assignedFields) {}
+            int variables,
+            Step body,
+            Conflict conflict,
+            @Nullable Set<String> assignedFields,
+            @Nullable Boolean printsStrictParams,
+            Outline outline) {}
+
+    /// What only the catalog and the settings can tell to be wrong in a body.
+    ///
+    /// @param declarations those of all its blocks and cursors, in order
+    /// @param scalars the variables that stand where no row may
+    /// @param shadowing the names that it declares where they already have a meaning
+    record Outline(
+            List<Declaration> declarations, List<Variable> scalars, List<String> shadowing) {}
 
     /// What a name means that is both a variable's and a column's.
     enum Conflict {
@@ -69,7 +83,12 @@ public sealed interface Procedural {
     /// `variable%TYPE`
     record OfVariable(Target of, boolean array) implements DeclaredType {}
 
-    record Declaration(int line, Variable variable, DeclaredType type, @Nullable Sql initial) {}
+    record Declaration(
+            int line,
+            Variable variable,
+            DeclaredType type,
+            @Nullable String collation,
+            @Nullable Sql initial) {}
 
     /// @param conditions SQLSTATEs, of which one that ends in 000 stands for its class; none for OTHERS
     record Handler(List<String> conditions, boolean others, List<Step> body) {}
@@ -174,6 +193,7 @@ public sealed interface Procedural {
     enum Item {
         ROW_COUNT,
         PG_ROUTINE_OID,
+        PG_CONTEXT,
         RETURNED_SQLSTATE,
         MESSAGE_TEXT,
         PG_EXCEPTION_DETAIL,
@@ -185,7 +205,7 @@ public sealed interface Procedural {
         TABLE_NAME,
         SCHEMA_NAME;
 
-        /// Whether it tells of an error that has been caught.
+        /// Whether GET STACKED DIAGNOSTICS has it.
         public boolean isStacked() {
             return compareTo(RETURNED_SQLSTATE) >= 0;
         }

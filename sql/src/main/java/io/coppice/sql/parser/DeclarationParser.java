@@ -25,7 +25,7 @@ record DeclarationParser(Tokens in, ProceduralScope scope, EmbeddedSqlParser sql
         }
         boolean constant = in.accept("constant");
         DeclaredType type = type();
-        in.refuse("collate");
+        String collation = in.accept("collate") ? in.collation() : null;
         boolean notNull = in.accept("not", "null");
         Sql initial = in.accept("default") || sql.acceptAssignment() ? sql.expression(";") : null;
         if (notNull && initial == null) {
@@ -35,14 +35,23 @@ record DeclarationParser(Tokens in, ProceduralScope scope, EmbeddedSqlParser sql
                     name);
         }
         Variable variable = scope.newVariable(name, constant, notNull);
-        return new Declaration(line, scope.name(name, variable), type, initial);
+        return noted(new Declaration(line, scope.name(name, variable), type, collation, initial));
+    }
+
+    private Declaration noted(Declaration declaration) {
+        scope.outline().declarations().add(declaration);
+        return declaration;
     }
 
     private String newName() {
         if (in.peek().isLabel() && scope.isDeclaredHere(in.peek().text())) {
             throw in.error("duplicate declaration at or near \"" + in.spelling(in.peek()) + "\"");
         }
-        return in.label();
+        String name = in.label();
+        if (scope.find(null, name) != null) {
+            scope.outline().shadowing().add(name);
+        }
+        return name;
     }
 
     private Declaration cursor(String name, int line) {
@@ -54,7 +63,7 @@ record DeclarationParser(Tokens in, ProceduralScope scope, EmbeddedSqlParser sql
         scope.define(cursor, scope.inside(name, false, () -> definition(line, scrolls)));
 
         DeclaredType type = new Procedural.Named(TypeName.of("refcursor", 0));
-        return new Declaration(line, scope.name(name, cursor), type, null);
+        return noted(new Declaration(line, scope.name(name, cursor), type, null, null));
     }
 
     private Procedural.CursorDefinition definition(int line, boolean scrolls) {
@@ -67,7 +76,7 @@ record DeclarationParser(Tokens in, ProceduralScope scope, EmbeddedSqlParser sql
     private Declaration parameter(int line) {
         String name = newName();
         DeclaredType type = type();
-        return new Declaration(line, scope.declare(name), type, null);
+        return noted(new Declaration(line, scope.declare(name), type, null, null));
     }
 
     private DeclaredType type() {

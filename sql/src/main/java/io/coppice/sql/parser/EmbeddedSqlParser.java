@@ -4,7 +4,6 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.ColumnTarget;
-import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Procedural.Into;
 import io.coppice.sql.ast.Procedural.Sql;
@@ -65,23 +64,35 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
         return in.source(start, end);
     }
 
-    Sql parse(String text) {
+    Sql parse(String written) {
+        String text = withResultQuoted(written);
         Statement statement;
         try {
             statement = Parser.parse(text).getFirst().node();
         } catch (SqlError error) {
             throw error.withoutPosition();
         }
-        if ((statement instanceof Plannable.Update update && update.currentOf() != null)
-                || (statement instanceof Plannable.Delete delete && delete.currentOf() != null)) {
-            throw in.unsupported("WHERE CURRENT OF in PL/pgSQL");
-        }
+
         List<Visible> named = namedIn(text);
         if (statement instanceof Utility.Call) {
             // Which arguments are outputs is known only when it runs.
             named.forEach(each -> scope.noteAssigned(each.variable(), null));
         }
         return new Sql(text, statement, named, List.of());
+    }
+
+    /// SQL has no `$0`, so that becomes the name of its variable.
+    private String withResultQuoted(String text) {
+        if (scope.parameter(0) == null) {
+            return text;
+        }
+        StringBuilder quoted = new StringBuilder(text);
+        for (Token token : Lexer.tokenize(text).reversed()) {
+            if (token.kind() == Kind.PARAMETER && numberOf(token) == 0) {
+                quoted.replace(token.start(), token.end(), '"' + ProceduralScope.RESULT + '"');
+            }
+        }
+        return quoted.toString();
     }
 
     private List<Visible> namedIn(String text) {
@@ -151,13 +162,37 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
     }
 
     Into into() {
-        return new Into(in.accept("strict"), in.list(this::target));
+        return new Into(in.accept("strict"), targets());
     }
 
-    Target target() {
-        Variable variable = assignable(variable());
+    /// One variable that may hold a row, or several that do not.
+    List<Target> targets() {
+        List<Target> targets = in.list(this::target);
+        if (targets.size() > 1) {
+            targets.forEach(this::noteScalar);
+        }
+        return targets;
+    }
+
+    Target scalarTarget() {
+        Target target = target();
+        noteScalar(target);
+        return target;
+    }
+
+    private void noteScalar(Target target) {
+        if (target.field() == null) {
+            scope.outline().scalars().add(target.variable());
+        }
+    }
+
+    private Target target() {
+        Variable variable = variable();
         String field = in.accept(".") ? in.label() : null;
-        scope.noteAssigned(variable, field);
+        if (in.at("[")) {
+            throw in.syntaxError();
+        }
+        scope.noteAssigned(assignable(variable), field);
         return new Target(variable, field);
     }
 

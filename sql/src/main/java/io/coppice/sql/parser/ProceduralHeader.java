@@ -11,6 +11,7 @@ public record ProceduralHeader(
         boolean hasOutputs,
         boolean returnsSet,
         boolean returnsVoid,
+        boolean returnsPolymorphic,
         boolean procedure) {
     /// A trigger's function has these as its parameters.
     public static final List<String> OF_TRIGGER =
@@ -30,5 +31,5 @@ public record ProceduralHeader(
 
     /// That of DO.
     public static final ProceduralHeader ANONYMOUS =
-            new ProceduralHeader("inline_code_block", List.of(), false, false, true, false);
+            new ProceduralHeader("inline_code_block", List.of(), false, false, true, false, false);
 }

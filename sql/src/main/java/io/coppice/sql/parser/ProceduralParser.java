@@ -41,14 +41,30 @@ final class ProceduralParser {
 
     Procedural.Program program() {
         Procedural.Conflict conflict = Procedural.Conflict.ERROR;
+        Boolean printsStrictParams = null;
         while (in.accept("#")) {
-            in.refuse("print_strict_params");
-            in.expect("variable_conflict");
-            conflict = in.expectWord(Procedural.Conflict.class);
+            if (in.accept("print_strict_params")) {
+                printsStrictParams = onOrOff();
+            } else if (!in.accept("option", "dump")) {
+                in.expect("variable_conflict");
+                conflict = in.expectWord(Procedural.Conflict.class);
+            }
         }
         Step body = block(label());
         in.accept(";");
-        return new Procedural.Program(scope.slots(), body, conflict, scope.assignedFields());
+        return new Procedural.Program(
+                scope.slots(),
+                body,
+                conflict,
+                scope.assignedFields(),
+                printsStrictParams,
+                scope.outline());
+    }
+
+    private boolean onOrOff() {
+        boolean on = in.at("on");
+        in.expect(on ? "on" : "off");
+        return on;
     }
 
     /// That of the next token.
@@ -239,7 +255,7 @@ final class ProceduralParser {
         if (cursor != null && scope.definitionOf(cursor) != null) {
             return new Step(start, "FOR over cursor", forCursor(label));
         }
-        List<Target> targets = in.list(sql::target);
+        List<Target> targets = sql.targets();
         in.expect("in");
         boolean dynamic = in.accept("execute");
         Procedural.Source source =
@@ -297,7 +313,7 @@ final class ProceduralParser {
     }
 
     private Procedural forEach(String label) {
-        List<Target> targets = in.list(sql::target);
+        List<Target> targets = sql.targets();
         int slice = in.accept("slice") ? Math.clamp(in.signedInteger(), -1, Short.MAX_VALUE) : 0;
         in.expect("in", "array");
         return new Procedural.ForEach(

@@ -1,6 +1,7 @@
 package io.coppice.sql.parser;
 
 import io.coppice.engine.collect.Lists;
+import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Procedural.CursorDefinition;
 import io.coppice.sql.ast.Procedural.Variable;
 import io.coppice.sql.ast.Procedural.Visible;
@@ -17,12 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /// The variables and labels around the place that a parser of PL/pgSQL has reached.
 final class ProceduralScope {
+    static final String RESULT = "$0";
+
     private record Level(String label, boolean loop, Map<String, Variable> variables) {}
 
     private final Deque<Level> levels = new ArrayDeque<>();
     private final List<Variable> parameters = new ArrayList<>();
     private final Map<Variable, CursorDefinition> cursors = new HashMap<>();
     private @Nullable Set<String> assignedFields = new HashSet<>();
+    private final Procedural.Outline outline =
+            new Procedural.Outline(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     private int slots;
 
     ProceduralScope(ProceduralHeader header) {
@@ -32,6 +37,14 @@ final class ProceduralScope {
         }
         Variable found = newVariable("found", false, false);
         levels.getFirst().variables().put(found.name(), found);
+        if (header.returnsPolymorphic()) {
+            declare(RESULT);
+        }
+    }
+
+    /// It is filled as the body is read.
+    Procedural.Outline outline() {
+        return outline;
     }
 
     int slots() {
@@ -109,7 +122,10 @@ final class ProceduralScope {
     }
 
     @Nullable Variable parameter(long number) {
-        return number >= 1 && number <= parameters.size() ? parameters.get((int) number - 1) : null;
+        if (number == 0) {
+            return find(null, RESULT);
+        }
+        return number <= parameters.size() ? parameters.get((int) number - 1) : null;
     }
 
     /// See `Procedural.Sql`.

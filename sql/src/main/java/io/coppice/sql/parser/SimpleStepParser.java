@@ -233,11 +233,10 @@ record SimpleStepParser(
     }
 
     private Procedural.Diagnostic diagnostic(boolean stacked) {
-        Target target = sql.target();
+        Target target = sql.scalarTarget();
         expectAssignment();
-        in.refuse("pg_context");
         Procedural.Item item = in.expectWord(Procedural.Item.class);
-        if (item.isStacked() != stacked) {
+        if (item.isStacked() != stacked && item != Procedural.Item.PG_CONTEXT) {
             throw in.error(
                     "diagnostics item %s is not allowed in GET %s DIAGNOSTICS"
                             .formatted(item, stacked ? "STACKED" : "CURRENT"));
@@ -289,7 +288,7 @@ record SimpleStepParser(
         if (takesRow) {
             in.expect("into");
         }
-        List<Target> targets = takesRow ? in.list(sql::target) : List.of();
+        List<Target> targets = takesRow ? sql.targets() : List.of();
         return new Procedural.Fetch(
                 cursor, direction, all ? Long.MAX_VALUE : count, computed, targets);
     }

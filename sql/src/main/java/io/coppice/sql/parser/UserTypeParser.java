@@ -80,6 +80,12 @@ record UserTypeParser(Tokens in) {
                     in.at("unique") ? "unique" : in.at("primary") ? "primary key" : "foreign key";
             return in.error(kind + " constraints not possible for domains");
         }
+        if (in.at("enforced") || in.at("not", "enforced")) {
+            return SqlError.of(
+                            SqlState.INVALID_OBJECT_DEFINITION,
+                            "specifying constraint enforceability not supported for domains")
+                    .at(in.position());
+        }
         return in.peek().isOneOf(DOMAIN_CLAUSES)
                 ? in.unsupported("this clause of a domain")
                 : in.syntaxError();

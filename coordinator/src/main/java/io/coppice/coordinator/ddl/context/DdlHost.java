@@ -9,6 +9,7 @@ import io.coppice.engine.vector.BatchSink;
 import io.coppice.planner.PlannedStatement;
 import io.coppice.planner.access.Identity;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.QueryBinding;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -18,6 +19,9 @@ public interface DdlHost {
 
     /// What a function's body sees, with its SET clauses in force.
     PlanningContext planningInside(Routine routine);
+
+    /// For the query of CREATE TABLE AS, whose parameters [#run] knows.
+    QueryBinding queryBinding();
 
     /// Runs a plan in the scope of the DDL, and returns the number of its rows. The DDL has been
     /// allowed as a whole, so only what the functions that it calls need is checked.

@@ -106,9 +106,8 @@ record CreateAggregateCommand(DdlContext context) {
                                 || each.type()
                                         .name()
                                         .name()
-                                        .matches("any(enum|range|multirange)"))) {
-            throw SqlError.unsupported(
-                    "an aggregate of \"any\", anyenum, anyrange or anymultirange");
+                                        .matches("anyenum|any(compatible)?(multi)?range"))) {
+            throw SqlError.unsupported("an aggregate of \"any\", anyenum or a polymorphic range");
         }
         List<Routine.Parameter> parameters = header.parameters(written, false);
         if (Lists.any(parameters, each -> each.mode().isOutput() || each.defaultValue() != null)) {

@@ -1,5 +1,7 @@
 package io.coppice.coordinator.ddl.object;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
@@ -16,12 +18,14 @@ import io.coppice.planner.bind.Binder;
 import io.coppice.planner.bind.Inlining;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.ProgramValidator;
 import io.coppice.planner.bind.RoutineInstance;
 import io.coppice.planner.definition.RoutineWriter;
 import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.RoutineCommand;
 import io.coppice.sql.ast.Statement;
+import io.coppice.sql.ast.Utility;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -141,11 +145,12 @@ record CreateRoutineCommand(DdlContext context) {
 
     /// The body of a polymorphic function has no meaning before it is called.
     private void validate(Routine routine) {
-        RoutineInstance instance = RoutineInstance.of(routine);
         if (routine.body() instanceof Routine.Plpgsql) {
-            var _ = instance.program();
+            new ProgramValidator(context.host().planningInside(routine))
+                    .check(routine, context.host()::warn);
             return;
         }
+        RoutineInstance instance = RoutineInstance.of(routine);
         try {
             List<Statement> statements = instance.statements(context.catalog());
             if (routine.isPolymorphic()) {
@@ -160,6 +165,15 @@ record CreateRoutineCommand(DdlContext context) {
                             i == statements.size() - 1,
                             planning,
                             Inlining.NONE);
+                } else if (statements.get(i) instanceof Utility.Call(var call)) {
+                    Binder.Bound bound =
+                            Binder.bindCall(
+                                    call.node(),
+                                    instance.argumentTypes(),
+                                    instance,
+                                    planning,
+                                    Inlining.NONE);
+                    requireNonNull(bound.description().procedure()).requireNoOutputs();
                 }
             }
             instance.requireResult(statements);

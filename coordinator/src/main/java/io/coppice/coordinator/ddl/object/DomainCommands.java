@@ -25,7 +25,7 @@ import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.SqlType;
-import io.coppice.planner.Planner;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.DomainAction;
 import io.coppice.sql.ast.Expression;
@@ -38,7 +38,7 @@ public record DomainCommands(DdlContext context) {
         Schema schema = new NewNames(context).schemaForNew(statement.name(), false);
         String name = statement.name().name();
         new NewNames(context).claimType(schema.oid(), name);
-        SqlType parent = Planner.resolveType(statement.type(), context.planning());
+        SqlType parent = new NameResolver(context.planning()).typeOrPolymorphic(statement.type());
         if (DeclaredTypes.isPseudo(parent)) {
             throw SqlError.of(
                     SqlState.DATATYPE_MISMATCH,

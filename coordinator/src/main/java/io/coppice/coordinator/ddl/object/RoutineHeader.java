@@ -153,10 +153,12 @@ record RoutineHeader(DdlContext context, boolean procedure) {
                                         || RangeFamily.isPlaceholder(each.type()));
         if (result.polymorphic() && !Lists.any(parameters, determinesResult)) {
             String family =
-                    compatible
-                            ? "anycompatible, anycompatiblearray, anycompatiblenonarray, anycompatiblerange, or anycompatiblemultirange"
-                            : RangeFamily.isPlaceholder(result)
-                                    ? "anyrange or anymultirange"
+                    RangeFamily.isPlaceholder(result)
+                            ? (compatible
+                                    ? "anycompatiblerange or anycompatiblemultirange"
+                                    : "anyrange or anymultirange")
+                            : compatible
+                                    ? "anycompatible, anycompatiblearray, anycompatiblenonarray, anycompatiblerange, or anycompatiblemultirange"
                                     : "anyelement, anyarray, anynonarray, anyenum, anyrange, or anymultirange";
             throw invalid("cannot determine result data type")
                     .detail(

@@ -43,7 +43,9 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
             case Ddl.CreateTableAs create -> {
                 replaced(create.head());
                 rights.require(
-                        Planner.describe(create.query().node(), List.of(), context.planning())
+                        context.host()
+                                .queryBinding()
+                                .describe(create.query().node(), context.planning())
                                 .needs());
             }
             case Ddl.CreateView create -> mayName(create.query());

@@ -304,11 +304,14 @@ public record GrantCommands(DdlContext context) {
             grants.addAll(initial);
         }
         for (long grantee : grantees(change)) {
-            if (grantee == creator.oid()
-                    && !change.grants()
-                    && container == context.editor().database()) {
-                throw SqlError.unsupported(
-                        "revoking a role's default privileges on its own objects");
+            if (grantee == creator.oid() && container == context.editor().database()) {
+                if (!change.grants()) {
+                    throw SqlError.unsupported(
+                            "revoking a role's default privileges on its own objects");
+                }
+                if (!change.option()) {
+                    continue; // It has them already.
+                }
             }
             for (Privilege privilege : privileges(change, kind)) {
                 Grant grant = new Grant(grantee, creator.oid(), privilege, change.option());

@@ -36,7 +36,9 @@ public record InternalQueries(DdlContext context) {
 
     /// As [#run(Plannable, BatchSink)], for one that holds a user's query, which sees only the rows that policies allow.
     public long runForUser(Plannable statement) {
-        return run(() -> Planner.plan(statement, List.of(), context.planning()), _ -> true);
+        return run(
+                () -> Planner.plan(statement, context.host().queryBinding(), context.planning()),
+                _ -> true);
     }
 
     private long run(Supplier<PlannedStatement> plan, BatchSink rows) {

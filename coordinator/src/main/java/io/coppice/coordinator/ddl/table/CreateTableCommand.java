@@ -23,7 +23,6 @@ import io.coppice.coordinator.txn.CatalogEditor;
 import io.coppice.coordinator.txn.TableLock;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
-import io.coppice.planner.Planner;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.sql.ast.Ddl;
 import java.util.List;
@@ -85,7 +84,9 @@ public record CreateTableCommand(DdlContext context) {
     /// Returns the command tag.
     public String create(Ddl.CreateTableAs statement) {
         StatementDescription query =
-                Planner.describe(statement.query().node(), List.of(), context.planning());
+                context.host()
+                        .queryBinding()
+                        .describe(statement.query().node(), context.planning());
         List<Column> columns =
                 ViewCommands.columnsOf(
                         query, statement.columns(), "too many column names were specified");

@@ -68,6 +68,7 @@ public record RefreshCommand(DdlContext context) {
     long replace(Table view) {
         Table scratch = scratchFor(view);
         long rows = fill(scratch, view);
+        requireUnchanged(view);
         context.editor().drop(scratch.oid());
         Table next = adopt(view, scratch.shardIds(), true);
         new TableRewriter(context)
@@ -121,13 +122,17 @@ public record RefreshCommand(DdlContext context) {
             throw RolePrivileges.denied(
                     "cannot create temporary table within security-restricted operation");
         }
+        return rows.get();
+    }
+
+    /// The query's functions may have run DDL.
+    private void requireUnchanged(Table view) {
         if (!context.catalog().find(view.oid()).equals(Optional.of(view))) {
             throw SqlError.of(
                     SqlState.OBJECT_IN_USE,
                     "cannot change materialized view \"%s\" while it is being refreshed",
                     view.name());
         }
-        return rows.get();
     }
 
     private List<Entry> temporaryObjects() {
@@ -154,6 +159,14 @@ public record RefreshCommand(DdlContext context) {
                         Keywords::quoteIfNeeded);
         Table scratch = scratchFor(view);
         fill(scratch, view);
+        if (context.catalog().find(view.oid()).orElse(null) instanceof Table now
+                && findKey(now).isEmpty()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "could not find suitable unique index on materialized view \"%s\"",
+                    view.name());
+        }
+        requireUnchanged(view);
         context.editor().readLatest();
         context.host()
                 .runAs(
@@ -167,14 +180,18 @@ public record RefreshCommand(DdlContext context) {
         context.editor().drop(scratch.oid());
     }
 
-    private Index keyOf(Table view) {
+    private static Optional<Index> findKey(Table view) {
         return view.completeIndexes().stream()
                 .filter(
                         index ->
                                 index.isDeclaredUnique()
                                         && index.predicate() == null
                                         && index.leadingColumnIds().size() == index.keys().size())
-                .findFirst()
+                .findFirst();
+    }
+
+    private Index keyOf(Table view) {
+        return findKey(view)
                 .orElseThrow(
                         () ->
                                 SqlError.of(

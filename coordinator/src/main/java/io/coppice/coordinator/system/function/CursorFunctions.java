@@ -1,6 +1,8 @@
 package io.coppice.coordinator.system.function;
 
 import io.coppice.coordinator.system.SessionView;
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
@@ -20,11 +22,15 @@ public final class CursorFunctions {
             internal = true)
     public static @Nullable Object address(
             CallSite site,
-            String cursor,
+            @Nullable String cursor,
             Long table,
             Long part,
             Boolean moving,
             @Nullable Object ofType) {
+        if (cursor == null) {
+            throw SqlError.of(
+                    SqlState.UNDEFINED_OBJECT, "the cursor variable of WHERE CURRENT OF is null");
+        }
         SessionView view = SessionView.of(site);
         return view.cursorAddress(
                 cursor,

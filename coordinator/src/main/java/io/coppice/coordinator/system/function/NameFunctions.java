@@ -38,6 +38,12 @@ public final class NameFunctions {
             coordinatorOnly = true)
     public static long fromName(CallSite site, String name) {
         NameScope view = NameScope.of(site);
+        // As in PostgreSQL, a literal only finds no relation there.
+        if (site.resultType().kind() == TypeKind.REGCLASS
+                && site.argumentType(0).kind() != TypeKind.UNKNOWN
+                && name.contains(".")) {
+            new NameResolver(view.planning()).requireSchema(ObjectNames.parseName(name));
+        }
         long oid = view.names().oidOf(site.resultType().kind(), name);
         if (site.resultType().kind() == TypeKind.REGCLASS && name.contains(".")) {
             view.catalog()

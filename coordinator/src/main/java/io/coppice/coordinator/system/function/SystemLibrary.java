@@ -20,6 +20,7 @@ public final class SystemLibrary implements FunctionLibrary {
                 DistributionFunctions.class,
                 ClusterFunctions.class,
                 CursorFunctions.class,
+                InputFunctions.class,
                 NameFunctions.class,
                 NotificationFunctions.class,
                 PartitionFunctions.class,

@@ -131,6 +131,8 @@ public final class TypeCatalogs {
                     ANYNONARRAY,
                     ANYRANGE,
                     ANYMULTIRANGE,
+                    ANYCOMPATIBLERANGE,
+                    ANYCOMPATIBLEMULTIRANGE,
                     ANYCOMPATIBLE,
                     ANYCOMPATIBLENONARRAY ->
                     'P';

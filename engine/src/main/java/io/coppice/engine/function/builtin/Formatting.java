@@ -1,6 +1,7 @@
 package io.coppice.engine.function.builtin;
 
 import static io.coppice.engine.function.Volatility.STABLE;
+import static io.coppice.engine.function.Volatility.VOLATILE;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -38,17 +39,26 @@ public final class Formatting {
                 : null;
     }
 
+    @SqlFunction(value = "timeofday() text", volatility = VOLATILE)
+    public static String timeOfDay(CallSite site) {
+        return site.memo(Bytes.of("Dy Mon DD HH24:MI:SS.US YYYY TZ"), TimeTemplate::of)
+                .write(momentOf(site, Times.now()));
+    }
+
     @SqlFunction(value = "to_char(timestamptz, text) text", volatility = STABLE)
     public static @Nullable String instantToText(CallSite site, long instant, Bytes template) {
         if (!Times.isFiniteTimestamp(instant)) {
             return null;
         }
-        TimeTemplate.Moment moment =
-                TimeTemplate.Moment.of(
-                        Times.toLocal(instant, site.zone()),
-                        Times.offsetSeconds(instant, site.zone()),
-                        () -> site.textContext().abbreviationAt(instant));
-        return site.<TimeTemplate>memo(1, template, TimeTemplate::of).write(moment);
+        return site.<TimeTemplate>memo(1, template, TimeTemplate::of)
+                .write(momentOf(site, instant));
+    }
+
+    private static TimeTemplate.Moment momentOf(CallSite site, long instant) {
+        return TimeTemplate.Moment.of(
+                Times.toLocal(instant, site.zone()),
+                Times.offsetSeconds(instant, site.zone()),
+                () -> site.textContext().abbreviationAt(instant));
     }
 
     @SqlFunction(value = "to_char(interval, text) text", volatility = STABLE)

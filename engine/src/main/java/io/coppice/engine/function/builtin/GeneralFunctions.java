@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -165,16 +166,19 @@ public final class GeneralFunctions {
     /// Whether a text is a value of a built-in type.
     @SqlFunction(value = "pg_input_is_valid(text, text) bool", volatility = STABLE)
     public static boolean isValid(CallSite site, Bytes text, String typeName) {
-        SqlType type =
-                TypeNames.byName(typeName.toLowerCase(Locale.ROOT))
-                        .filter(GeneralFunctions::isCheckable)
-                        .orElseThrow(() -> uncheckable(typeName));
+        SqlType type = checkableType(typeName).orElseThrow(() -> uncheckable(typeName));
         try {
             type.parse(text, site.textContext());
             return true;
         } catch (SqlError _) {
             return false;
         }
+    }
+
+    /// One whose values any node can check.
+    public static Optional<SqlType> checkableType(String name) {
+        return TypeNames.byName(name.toLowerCase(Locale.ROOT))
+                .filter(GeneralFunctions::isCheckable);
     }
 
     private static boolean isCheckable(SqlType known) {
