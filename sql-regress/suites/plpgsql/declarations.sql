@@ -11,6 +11,8 @@ DO 'DECLARE n int; r record; BEGIN IF false THEN FOR n, r IN SELECT 1, 2 LOOP EN
 DO $$DECLARE a CONSTANT int[] := '{}'; n int; BEGIN FOR a[2], n IN SELECT 3, 4 LOOP END LOOP; END$$;
 CREATE FUNCTION counted(INOUT p point2) LANGUAGE plpgsql AS 'BEGIN PERFORM 1; GET DIAGNOSTICS p.x = ROW_COUNT; END';
 SELECT counted((5, 6, NULL));
+CREATE FUNCTION unreached() RETURNS int LANGUAGE plpgsql AS 'BEGIN IF false THEN DECLARE p polygon; BEGIN END; END IF; RETURN 1; END';
+SELECT unreached();
 SET check_function_bodies = off;
 CREATE FUNCTION later() RETURNS void LANGUAGE plpgsql AS 'DECLARE n no_such_type; BEGIN END';
 RESET check_function_bodies;

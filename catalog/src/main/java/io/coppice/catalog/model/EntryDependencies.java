@@ -109,6 +109,9 @@ final class EntryDependencies {
     private void trigger(ObjectAddress table, Trigger trigger) {
         ObjectAddress self = ObjectAddress.trigger(table.entry(), trigger.oid());
         add(self, table, Dependency.Kind.AUTOMATIC);
+        if (trigger.referenced() != null && trigger.referenced() != table.entry()) {
+            add(self, ObjectAddress.of(trigger.referenced()), Dependency.Kind.AUTOMATIC);
+        }
         if (BuiltInTrigger.find(trigger.function()).isEmpty()) {
             normal(self, ObjectAddress.of(trigger.function()));
         }

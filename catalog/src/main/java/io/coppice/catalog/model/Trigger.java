@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 /// @param oldTable the name under which its function reads all the rows as they were
 /// @param deferral null unless it is a constraint trigger
 /// @param parent in a partition, the trigger that it is a copy of
+/// @param referenced the relation of a constraint trigger's FROM, with which it is dropped
 @Stored(
         fields =
-                "oid name timing forEachRow events columns condition function arguments firing oldTable newTable deferral parent")
+                "oid name timing forEachRow events columns condition function arguments firing oldTable newTable deferral parent referenced")
 public record Trigger(
         long oid,
         String name,
@@ -36,7 +37,8 @@ public record Trigger(
         @Nullable String oldTable,
         @Nullable String newTable,
         @Nullable Deferral deferral,
-        @Nullable Long parent) {
+        @Nullable Long parent,
+        @Nullable Long referenced) {
     public enum Timing {
         BEFORE,
         AFTER,
@@ -156,7 +158,8 @@ public record Trigger(
                 oldTable,
                 newTable,
                 deferral,
-                newParent);
+                newParent,
+                referenced);
     }
 
     /// The table of an entry that can have triggers. See [View#asTable].

@@ -20,10 +20,16 @@ public record TriggerPrinter(Naming naming, Table table, Trigger trigger) {
                         trigger.timing().words(),
                         String.join(" OR ", Lists.map(trigger.events(), this::event)),
                         pretty ? naming.relation(table.oid()) : naming.qualified(table),
-                        deferral() + transitionTables(),
+                        referenced() + deferral() + transitionTables(),
                         trigger.level(),
                         condition == null ? "" : "WHEN (" + condition + ") ",
                         action());
+    }
+
+    private String referenced() {
+        return trigger.referenced() == null
+                ? ""
+                : "FROM " + naming.relation(trigger.referenced()) + " ";
     }
 
     public String deferral() {

@@ -1,5 +1,6 @@
 package io.coppice.coordinator.procedural;
 
+import io.coppice.catalog.print.Naming;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -7,7 +8,7 @@ import java.util.List;
 public final class CallStack {
     public interface Frame {
         /// What it is doing now, as lines of a context, the innermost first.
-        List<String> lines();
+        List<String> lines(Naming naming);
     }
 
     private final List<Frame> frames = new ArrayList<>();
@@ -21,9 +22,9 @@ public final class CallStack {
     }
 
     /// The lines of the calls that have led to one, the innermost first.
-    synchronized List<String> around(Frame frame) {
+    synchronized List<String> around(Frame frame, Naming naming) {
         return frames.subList(0, frames.lastIndexOf(frame)).reversed().stream()
-                .flatMap(each -> each.lines().stream())
+                .flatMap(each -> each.lines(naming).stream())
                 .toList();
     }
 }

@@ -1,6 +1,7 @@
 package io.coppice.coordinator.procedural;
 
 import io.coppice.catalog.model.Routine;
+import io.coppice.catalog.print.Naming;
 import io.coppice.catalog.print.RoutinePrinter;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.Conditions;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Runs one call of a function in PL/pgSQL, or one DO.
@@ -161,17 +163,20 @@ public final class Interpreter implements CallStack.Frame {
     @SuppressWarnings("ReferenceEquality") // RAISE on its own throws the very same error again.
     private SqlError locate(SqlError error) {
         if (error != located) {
-            located = error.within(place());
+            located = error.within(place(this::naming));
         }
         return error;
     }
 
-    private String place() {
+    private Naming naming() {
+        return new NameResolver(frame.planning()).naming();
+    }
+
+    private String place(Supplier<Naming> naming) {
         String name =
                 routine == null
                         ? ProceduralHeader.ANONYMOUS.name()
-                        : new RoutinePrinter(new NameResolver(frame.planning()).naming(), routine)
-                                .signature();
+                        : new RoutinePrinter(naming.get(), routine).signature();
         String activity =
                 title.isEmpty()
                         ? " during statement block local variable initialization"
@@ -180,9 +185,10 @@ public final class Interpreter implements CallStack.Frame {
     }
 
     @Override
-    public List<String> lines() {
+    public List<String> lines(Naming naming) {
+        String place = place(() -> naming);
         String statement = frame.runningStatement();
-        return statement == null ? List.of(place()) : List.of(statement, place());
+        return statement == null ? List.of(place) : List.of(statement, place);
     }
 
     private @Nullable Procedural run(List<Step> steps) {
@@ -346,7 +352,7 @@ public final class Interpreter implements CallStack.Frame {
         return switch (item) {
             case ROW_COUNT -> new Value(SqlType.INT8, sql.rowCount());
             case PG_ROUTINE_OID -> new Value(SqlType.OID, routine == null ? 0 : routine.oid());
-            case PG_CONTEXT -> withCallers(place());
+            case PG_CONTEXT -> withCallers(place(this::naming));
             case PG_EXCEPTION_CONTEXT -> withCallers(ofHandled(item));
             default -> Value.text(ofHandled(item));
         };
@@ -358,7 +364,9 @@ public final class Interpreter implements CallStack.Frame {
 
     private Value withCallers(String context) {
         return Value.text(
-                String.join("\n", Lists.concat(List.of(context), frame.callStack().around(this))));
+                String.join(
+                        "\n",
+                        Lists.concat(List.of(context), frame.callStack().around(this, naming()))));
     }
 
     private void returnQuery(Procedural.Source source) {

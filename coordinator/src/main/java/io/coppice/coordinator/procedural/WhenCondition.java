@@ -13,6 +13,10 @@ import java.util.List;
 
 /// A trigger's WHEN where no plan computes it: that for a statement, or for the rows that a partition gets through its parent.
 public final class WhenCondition {
+    /// The labels make `old.tableoid` and `new.tableoid` names of variables, since no row has that field.
+    private static final String BODY =
+            "<<old>> DECLARE tableoid oid; BEGIN <<new>> DECLARE tableoid oid; BEGIN RETURN (%s); END; END";
+
     private final Procedural.Program program;
     private final Procedural.Sql condition;
     private final ExpressionCache expressions = new ExpressionCache();
@@ -21,11 +25,14 @@ public final class WhenCondition {
         String exact = DefinitionPrinter.exact(catalog).print(definition, List.of());
         program =
                 Parser.program(
-                        "BEGIN RETURN (" + exact + "); END",
+                        BODY.formatted(exact),
                         new ProceduralHeader(
                                 "", List.of("new", "old"), false, false, false, false, false));
-        Procedural.Step only = ((Procedural.Block) program.body().action()).body().getFirst();
-        condition = requireNonNull(((Procedural.Return) only.action()).value());
+        Procedural action = program.body().action();
+        while (action instanceof Procedural.Block block) {
+            action = block.body().getFirst().action();
+        }
+        condition = requireNonNull(((Procedural.Return) action).value());
     }
 
     public boolean holds(TriggerEvent event, ProceduralHost host) {
@@ -33,6 +40,9 @@ public final class WhenCondition {
         SqlType row = event.table().sqlType();
         frame.define(0, row, event.newRow());
         frame.define(1, row, event.oldRow());
+        for (Procedural.Declaration tableOid : program.outline().declarations()) {
+            frame.define(tableOid.variable().slot(), SqlType.OID, event.table().oid());
+        }
         return frame.holds(condition);
     }
 }

@@ -252,7 +252,7 @@ final class RoutineExecutor implements AutoCloseable {
         RoutineInstance instance = body.instance();
         AtomicInteger running = new AtomicInteger();
         CallStack.Frame entry =
-                () ->
+                _ ->
                         List.of(
                                 "SQL function \"%s\" statement %d"
                                         .formatted(instance.routine().name(), running.get()));

@@ -3,6 +3,7 @@ package io.coppice.planner.bind;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.CompositeType;
+import io.coppice.engine.types.Keywords;
 import io.coppice.engine.types.SqlType;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Procedural;
@@ -24,6 +25,7 @@ public record ProceduralStatement(
         @Nullable SqlType target,
         @Nullable String rowSource,
         boolean ofCursor) {
+
     public ProceduralStatement(
             Procedural.Sql sql,
             List<SqlType> types,
@@ -160,6 +162,10 @@ public record ProceduralStatement(
             throw unassigned(variable);
         }
         int place = row == null ? -1 : row.names().indexOf(field);
+        if (place < 0 && type.isUserDefined() && Keywords.SYSTEM_COLUMNS.contains(field)) {
+            throw SqlError.unsupported("system column \"%s\" of a record", field)
+                    .hint("A trigger has its table in TG_RELID.");
+        }
         if (place < 0) {
             throw SqlError.of(
                     SqlState.UNDEFINED_COLUMN,

@@ -54,7 +54,14 @@ public final class ProgramValidator {
     public void check(Procedural.Program program) {
         VariableTypes declared = new VariableTypes(new NameResolver(context), this::typeOf);
         for (Procedural.Declaration declaration : program.outline().declarations()) {
-            types.put(declaration.variable().slot(), declared.of(declaration));
+            try {
+                types.put(declaration.variable().slot(), declared.of(declaration));
+            } catch (SqlError error) {
+                // What Coppice lacks is no mistake, and fails only the call that reaches it.
+                if (error.state() != SqlState.FEATURE_NOT_SUPPORTED) {
+                    throw error;
+                }
+            }
         }
         for (Procedural.Variable variable : program.outline().scalars()) {
             if (typeOf(new Procedural.Target(variable, null)).base().kind() == TypeKind.RECORD) {

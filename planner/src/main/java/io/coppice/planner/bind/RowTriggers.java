@@ -6,7 +6,9 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
+import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.engine.collect.Lists;
+import io.coppice.planner.algebra.ScanRel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -64,9 +66,19 @@ record RowTriggers(
                                 !columns.equals(Lists.map(each.columns(), Column::name))
                                         || !outline(own)
                                                 .equals(outline(ownOf(each, event, false))));
-        return differs || (event != Trigger.Event.DELETE && mayMove())
+        return differs
+                        || Lists.any(own, this::mayAskForTable)
+                        || (event != Trigger.Event.DELETE && mayMove())
                 ? Optional.empty()
                 : Optional.of(own);
+    }
+
+    /// A definition keeps a system column as its name. A false match only costs the slower way.
+    private boolean mayAskForTable(Trigger trigger) {
+        return trigger.condition() != null
+                && DefinitionPrinter.exact(catalog)
+                        .print(trigger.condition(), List.of())
+                        .contains(ScanRel.TABLE_OID.name());
     }
 
     private static List<List<Object>> outline(List<Trigger> triggers) {

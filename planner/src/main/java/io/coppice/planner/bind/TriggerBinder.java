@@ -40,7 +40,6 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param assigned for an UPDATE, the ids of the columns that it names
 record TriggerBinder(BindContext binding, Table table, Event event, Collection<Integer> assigned) {
-    private static final RexNode NO_TABLE_OID = Rex.outer(0, SqlType.OID);
 
     /// Rows, and the values that a table's columns have in them.
     record Changed(RelNode rows, List<RexNode> values) {}
@@ -164,7 +163,13 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
         String exact =
                 DefinitionPrinter.exact(binding.context.catalog())
                         .print(trigger.condition(), List.of());
-        return binding.untraced(() -> condition(Parser.expression(exact), old, values));
+        RexNode tableOid = Rex.constant(SqlType.OID, table.oid());
+        return binding.untraced(
+                () ->
+                        condition(
+                                Parser.expression(exact),
+                                range("old", old, tableOid),
+                                range("new", values, tableOid)));
     }
 
     /// The columns to which the BEFORE triggers may give other values, as far as their bodies tell.
@@ -228,17 +233,14 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
         return values.isEmpty() ? Rex.nullOf(rowType()) : RowValues.of(rowType(), values);
     }
 
-    private RexNode condition(Expression written, List<RexNode> old, List<RexNode> values) {
-        List<RangeVariable> ranges = List.of(range("old", old), range("new", values));
+    private RexNode condition(Expression written, RangeVariable old, RangeVariable now) {
         Scope scope =
-                Scope.EMPTY.with(
-                        ranges,
-                        Lists.concat(ranges.getFirst().columns(), ranges.getLast().columns()));
+                Scope.EMPTY.with(List.of(old, now), Lists.concat(old.columns(), now.columns()));
         return new ExpressionBinder(binding, scope, Clause.of("trigger WHEN conditions"))
                 .condition(written, "WHEN");
     }
 
-    private RangeVariable range(String name, List<RexNode> values) {
+    private RangeVariable range(String name, List<RexNode> values, RexNode tableOid) {
         List<Field> fields = new ArrayList<>();
         for (Column column : table.columns()) {
             RexNode value =
@@ -247,23 +249,21 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
         }
         return RangeVariable.of(name, fields)
                 .ofRelation(table.oid())
-                .withHidden(ScanRel.TABLE_OID.name(), NO_TABLE_OID);
+                .withHidden(ScanRel.TABLE_OID.name(), tableOid);
     }
 
     /// Fails unless a new trigger's condition reads only what its events have.
     static void check(
             BindContext binding, Table table, TriggerCommand.Create trigger, Expression condition) {
-        int width = table.columns().size();
-        List<RexNode> both =
-                Lists.generate(
-                        2 * width, i -> Rex.column(i, table.columns().get(i % width).type()));
+        List<SqlType> types = Lists.append(Lists.map(table.columns(), Column::type), SqlType.OID);
+        int width = types.size();
+        List<RexNode> both = Lists.generate(2 * width, i -> Rex.column(i, types.get(i % width)));
+        TriggerBinder binder = new TriggerBinder(binding, table, Event.UPDATE, List.of());
         RexNode bound =
-                new TriggerBinder(binding, table, Event.UPDATE, List.of())
-                        .condition(
-                                condition, both.subList(0, width), both.subList(width, 2 * width));
-        if (RexTrees.contains(bound, NO_TABLE_OID::equals)) {
-            throw SqlError.unsupported("tableoid in a trigger's WHEN condition");
-        }
+                binder.condition(
+                        condition,
+                        binder.range("old", both.subList(0, width), both.get(width - 1)),
+                        binder.range("new", both.subList(width, 2 * width), both.getLast()));
         for (int place : Lists.range(0, both.size())) {
             if (!RexTrees.contains(bound, part -> RexTrees.columnIndex(part) == place)) {
                 continue;
@@ -277,9 +277,13 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
             if (trigger.events().contains(lacking)) {
                 throw invalid(lacking, isOld ? "OLD values" : "NEW values");
             }
-            if (!isOld
-                    && trigger.timing() == TriggerCommand.Timing.BEFORE
-                    && table.columns().get(place - width).generation() != null) {
+            boolean unwritten = !isOld && trigger.timing() == TriggerCommand.Timing.BEFORE;
+            if (unwritten && place == both.size() - 1) {
+                throw SqlError.of(
+                        SqlState.FEATURE_NOT_SUPPORTED,
+                        "BEFORE trigger's WHEN condition cannot reference NEW system columns");
+            }
+            if (unwritten && table.columns().get(place - width).generation() != null) {
                 throw invalid("BEFORE", "NEW generated columns");
             }
         }

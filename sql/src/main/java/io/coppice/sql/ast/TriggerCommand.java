@@ -24,6 +24,7 @@ public sealed interface TriggerCommand {
 
     /// @param columns those of UPDATE OF
     /// @param deferral null unless it is a constraint trigger
+    /// @param referenced the table of its FROM
     record Create(
             String name,
             QualifiedName table,
@@ -37,7 +38,8 @@ public sealed interface TriggerCommand {
             List<String> arguments,
             @Nullable String oldTable,
             @Nullable String newTable,
-            ConstraintSpec.@Nullable Deferral deferral)
+            ConstraintSpec.@Nullable Deferral deferral,
+            @Nullable QualifiedName referenced)
             implements TriggerCommand {}
 
     record Rename(String name, QualifiedName table, String newName) implements TriggerCommand {}

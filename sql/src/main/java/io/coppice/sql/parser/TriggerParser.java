@@ -76,9 +76,7 @@ record TriggerParser(Tokens in) {
             }
         } while (in.accept("or"));
         QualifiedName table = table();
-        if (isConstraint && in.at("from")) {
-            throw in.unsupported("FROM in a constraint trigger");
-        }
+        QualifiedName referenced = isConstraint && in.accept("from") ? in.qualifiedName() : null;
         ConstraintSpec.Deferral deferral = isConstraint ? deferral() : null;
         Map<String, String> transitions =
                 !isConstraint && in.accept("referencing") ? transitionTables() : Map.of();
@@ -106,7 +104,8 @@ record TriggerParser(Tokens in) {
                 arguments,
                 transitions.get("OLD"),
                 transitions.get("NEW"),
-                deferral);
+                deferral,
+                referenced);
     }
 
     private ConstraintSpec.Deferral deferral() {

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Deferral;
 import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Privilege;
+import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Trigger;
@@ -26,6 +27,7 @@ import io.coppice.sql.ast.TriggerCommand;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// The statements about triggers. Each checks its own privileges.
 public record TriggerCommands(DdlContext context) {
@@ -92,8 +94,24 @@ public record TriggerCommands(DdlContext context) {
                         statement.deferral() == null
                                 ? null
                                 : Deferral.valueOf(statement.deferral().name()),
-                        null);
+                        null,
+                        referencedBy(statement, table));
         new TriggerStore(context).put(table, trigger, statement.orReplace());
+    }
+
+    private @Nullable Long referencedBy(TriggerCommand.Create statement, Table table) {
+        if (statement.referenced() == null) {
+            return null;
+        }
+        Relation relation = new ObjectLookup(context).relation(statement.referenced());
+        if (!(relation instanceof Table || relation instanceof View)
+                || (context.catalog().isTemporary(relation.oid())
+                        && !context.catalog().isTemporary(table.oid()))) {
+            throw SqlError.unsupported("a constraint trigger FROM this kind of relation");
+        }
+        context.rights().require(relation.oid(), Privilege.TRIGGER);
+        context.lock(relation.oid(), TableLock.ACCESS_SHARE);
+        return relation.oid();
     }
 
     private static List<Integer> columnsOf(TriggerCommand.Create statement, Table table) {

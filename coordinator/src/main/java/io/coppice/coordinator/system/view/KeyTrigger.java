@@ -87,6 +87,7 @@ public record KeyTrigger(Table table, Trigger trigger, long constraint, long ind
                 null,
                 null,
                 deferral,
+                null,
                 null);
     }
 

@@ -119,7 +119,10 @@ public final class TriggerCatalogs {
                 .column("tgisinternal bool", row -> row.internal() != null)
                 .column(
                         "tgconstrrelid oid",
-                        row -> row.internal() == null ? 0 : row.internal().other())
+                        row ->
+                                row.internal() == null
+                                        ? Objects.requireNonNullElse(row.trigger().referenced(), 0L)
+                                        : row.internal().other())
                 .column(
                         "tgconstrindid oid",
                         row -> row.internal() == null ? 0 : row.internal().index())
