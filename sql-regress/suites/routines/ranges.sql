@@ -16,3 +16,4 @@ SELECT 'hull'::regproc::regprocedure;
 CREATE FUNCTION untold(n anycompatible) RETURNS anycompatiblerange LANGUAGE sql AS 'SELECT NULL';
 CREATE FUNCTION untold(r anyrange) RETURNS anycompatiblemultirange LANGUAGE sql AS 'SELECT NULL';
 DROP FUNCTION widened(anycompatiblerange, anycompatible);
+SELECT 'anycompatiblerange'::regtype::oid, 'anycompatiblemultirange'::regtype::oid;

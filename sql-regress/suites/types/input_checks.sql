@@ -18,3 +18,6 @@ SELECT * FROM pg_input_error_info('1', 'no_such_type');
 CREATE DOMAIN vague AS anyarray;
 CREATE DOMAIN vague AS anycompatiblerange;
 CREATE DOMAIN lax AS int CHECK (VALUE > 0) NOT ENFORCED;
+
+-- A type that takes no input gives no verdict.
+SELECT pg_input_is_valid('1', 'trigger');

@@ -194,7 +194,7 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
         return polymorphicType(written).orElseGet(() -> PolymorphicTypes.plain(type(written)));
     }
 
-    /// As [#type], for a caller that rejects a pseudo-type in its own words.
+    /// As [#type], where a polymorphic type can be named too.
     public SqlType typeOrPolymorphic(TypeName written) {
         return polymorphicType(written).orElseGet(() -> type(written));
     }

@@ -58,7 +58,8 @@ class RoutinesTest {
                 "SELECT CASE WHEN n = 9 THEN (SELECT add_row()) END FROM t",
                 "SELECT finish()",
                 "CREATE FUNCTION f() RETURNS int LANGUAGE c AS 'library'",
-                "DO 'DECLARE m int; BEGIN CREATE TABLE u AS SELECT m; END'",
+                "DO 'DECLARE r t; BEGIN FOR r IN SELECT * FROM t LOOP PERFORM r.ctid; END LOOP; END'",
+                "DO 'DECLARE r record; BEGIN FOR r IN CALL p() LOOP END LOOP; END'",
                 "DECLARE c CURSOR WITH HOLD FOR SELECT 1; DO $$ DECLARE c refcursor := 'c'; BEGIN MOVE c; END $$",
                 "CREATE FUNCTION f() RETURNS int SET role = coppice RETURN 1",
                 "CREATE FUNCTION f() RETURNS void BEGIN ATOMIC MERGE INTO t USING t u ON true WHEN MATCHED THEN DELETE; END"
@@ -183,5 +184,24 @@ class RoutinesTest {
     @Test
     void aFunctionCannotRedefineATableThatItsCallerReads() throws Exception {
         assertThat(client.attempt("SELECT empty_t() FROM t")).isEqualTo("ERROR 55006");
+    }
+
+    @Test
+    void aFunctionDoesNotMissTheRowThatItHasMovedToAnotherShard() throws Exception {
+        client.run(
+                """
+                CREATE TABLE moving (id int, n int);
+                SELECT create_distributed_table('moving', 'id');
+                INSERT INTO moving VALUES (1, 0);
+                CREATE FUNCTION move_twice() RETURNS void LANGUAGE plpgsql AS $$
+                DECLARE c CURSOR FOR SELECT * FROM moving FOR UPDATE;
+                BEGIN
+                  FOR r IN c LOOP
+                    UPDATE moving SET id = id + 1 WHERE CURRENT OF c;
+                    UPDATE moving SET n = 1 WHERE CURRENT OF c;
+                  END LOOP;
+                END $$""");
+        assertThat(client.attempt("SELECT move_twice()")).isEqualTo("ERROR 0A000");
+        assertThat(client.run("SELECT * FROM moving")).isEqualTo("1|0");
     }
 }

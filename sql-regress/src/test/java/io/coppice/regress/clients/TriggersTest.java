@@ -144,7 +144,7 @@ class TriggersTest {
                 "DELETE FROM outer_entries",
                 "INSERT INTO entries VALUES (3) ON CONFLICT DO NOTHING",
                 "MERGE INTO entries USING list ON id = list WHEN MATCHED THEN DELETE",
-                "CREATE CONSTRAINT TRIGGER t AFTER INSERT ON entry FROM list FOR EACH ROW EXECUTE FUNCTION edited()"
+                "CREATE TEMP TABLE brief (); CREATE CONSTRAINT TRIGGER t AFTER INSERT ON entry FROM brief FOR EACH ROW EXECUTE FUNCTION edited()"
             })
     void whatCouldGoWrongIsRefusedAndChangesNothing(String sql) {
         assertThat(client.attempt(sql)).isEqualTo("ERROR 0A000");

@@ -121,11 +121,12 @@ record EmbeddedSqlParser(Tokens in, ProceduralScope scope) {
         Into into = null;
         while (true) {
             text.append(textBefore("into", ";"));
+            String word = in.spelling(in.peek());
             if (!in.accept("into")) {
                 return new Procedural.Run(new Procedural.Written(parse(text.toString())), into);
             }
             if (endsWithVerb(text.toString())) {
-                text.append(" INTO ");
+                text.append(' ').append(word).append(' ');
             } else if (into != null) {
                 throw in.error("INTO specified more than once");
             } else {

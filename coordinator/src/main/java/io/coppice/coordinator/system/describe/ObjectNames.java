@@ -15,7 +15,6 @@ import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TextFormat;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeNames;
-import io.coppice.planner.Planner;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.sql.ast.QualifiedName;
@@ -90,7 +89,8 @@ public record ObjectNames(Supplier<PlanningContext> planning) implements ObjectN
         }
         return switch (kind) {
             case REGCLASS -> relationOid(parseName(text));
-            case REGTYPE -> Planner.resolveType(Parser.typeName(text), planning.get()).oid();
+            case REGTYPE ->
+                    new NameResolver(planning.get()).typeOrPolymorphic(Parser.typeName(text)).oid();
             case REGPROC, REGPROCEDURE ->
                     Routines.oidOf(planning.get(), text, kind == TypeKind.REGPROCEDURE);
             case REGROLE -> roleOid(parseName(text).name());

@@ -59,13 +59,16 @@ public final class InputFunctions {
                 .toArray();
     }
 
-    /// An error inside a domain's condition is no verdict on the value, and is thrown.
+    /// A refusal, or an error inside a domain's condition, is no verdict on the value, and is thrown.
     private static @Nullable SqlError failureOf(CallSite site, Bytes text, String typeName) {
         Check check = site.memo(typeName, _ -> checkFor(typeName, NameScope.of(site).planning()));
         Object value;
         try {
             value = check.type().parse(text, site.textContext());
         } catch (SqlError error) {
+            if (error.state() == SqlState.FEATURE_NOT_SUPPORTED) {
+                throw error;
+            }
             return error;
         }
         try {

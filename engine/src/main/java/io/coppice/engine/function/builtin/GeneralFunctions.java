@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
@@ -170,7 +171,10 @@ public final class GeneralFunctions {
         try {
             type.parse(text, site.textContext());
             return true;
-        } catch (SqlError _) {
+        } catch (SqlError error) {
+            if (error.state() == SqlState.FEATURE_NOT_SUPPORTED) {
+                throw error;
+            }
             return false;
         }
     }
