@@ -28,6 +28,8 @@ CREATE CONSTRAINT TRIGGER metered AFTER DELETE ON reading FROM meter INITIALLY D
 CREATE CONSTRAINT TRIGGER wrong AFTER DELETE ON reading FROM nothing FOR EACH ROW EXECUTE FUNCTION note();
 ALTER TABLE meter RENAME TO gauge;
 SELECT tgrelid::regclass, tgconstrrelid::regclass, pg_get_triggerdef(oid) FROM pg_trigger WHERE tgname = 'metered';
+SELECT conname, conrelid::regclass, contype, condeferrable, condeferred, conislocal, connoinherit, conparentid, conkey, pg_get_constraintdef(c.oid)
+  FROM pg_constraint c JOIN pg_trigger ON tgconstraint = c.oid WHERE tgname = 'metered';
 DELETE FROM reading WHERE id = 1;
 DROP TABLE gauge;
 DELETE FROM reading WHERE id = 2;

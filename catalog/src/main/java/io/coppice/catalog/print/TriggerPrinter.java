@@ -26,6 +26,15 @@ public record TriggerPrinter(Naming naming, Table table, Trigger trigger) {
                         action());
     }
 
+    /// What a constraint trigger is as a constraint.
+    public String constraint() {
+        return switch (trigger.deferral()) {
+            case INITIALLY_IMMEDIATE -> "TRIGGER DEFERRABLE";
+            case INITIALLY_DEFERRED -> "TRIGGER DEFERRABLE INITIALLY DEFERRED";
+            case null, default -> "TRIGGER";
+        };
+    }
+
     private String referenced() {
         return trigger.referenced() == null
                 ? ""

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /// The variables of one call, and the expressions over them.
 final class CallFrame {
-    private static final Value UNSET = new Value(SqlType.TEXT, null);
+    static final Value UNSET = new Value(SqlType.TEXT, null);
     private static final Sql CONVERSION =
             new Sql(
                     "SELECT $1",
@@ -141,6 +141,11 @@ final class CallFrame {
         collations = collations.declaring(declaration, names);
     }
 
+    /// Gives the fields of a record the collations of the columns that it has taken.
+    void collate(Variable record, List<ResultColumn> columns) {
+        collations = collations.holding(record.slot(), columns);
+    }
+
     void setHost(ProceduralHost inner) {
         host = inner;
         planning = null;
@@ -238,61 +243,6 @@ final class CallFrame {
         List<@Nullable Object> fields = boxed(before);
         fields.set(type.names().indexOf(field), value.boxed());
         return cast(new Value(type, type.row(fields)), old.type());
-    }
-
-    /// Gives a row of a query to its targets, or nulls if there is none.
-    void assignResult(List<Target> targets, @Nullable Value row, List<ResultColumn> columns) {
-        Target first = targets.getFirst();
-        if (row != null) {
-            checkWidth(targets, columns.size());
-        }
-        assignRow(targets, row != null ? row : Value.emptyRow(Value.rowTypeOf(columns)));
-        if (first.field() == null && takesAnyRow(typeOf(first))) {
-            collations = collations.holding(first.variable().slot(), columns);
-        }
-    }
-
-    private static boolean takesAnyRow(@Nullable SqlType type) {
-        return type == null || type.equals(SqlType.RECORD);
-    }
-
-    private void checkWidth(List<Target> targets, int columns) {
-        SqlType type = typeOf(targets.getFirst());
-        int wanted =
-                !isOneRow(targets)
-                        ? targets.size()
-                        : takesAnyRow(type) ? columns : requireNonNull(type).base().parts().size();
-        ExtraCheck check = ExtraCheck.STRICT_MULTI_ASSIGNMENT;
-        if (wanted != columns && check.isOn(planning().environment())) {
-            report(
-                    check,
-                    SqlError.of(
-                                    SqlState.DATATYPE_MISMATCH,
-                                    "number of source and target fields in assignment does not match")
-                            .detail(
-                                    "strict_multi_assignment check of extra_%s is active.",
-                                    check.fails(planning().environment()) ? "errors" : "warnings")
-                            .hint("Make sure the query returns the exact list of columns."));
-        }
-    }
-
-    private boolean isOneRow(List<Target> targets) {
-        SqlType type = typeOf(targets.getFirst());
-        return targets.size() == 1
-                && targets.getFirst().field() == null
-                && (type == null || type.base().kind() == SqlType.RECORD.kind());
-    }
-
-    /// Gives a row to one variable that holds rows, or its fields to several, as INTO does.
-    void assignRow(List<Target> targets, Value row) {
-        if (isOneRow(targets)) {
-            assign(targets.getFirst(), row);
-            return;
-        }
-        List<Value> fields = row.isRow() ? row.fields() : List.of();
-        for (int i = 0; i < targets.size(); i++) {
-            assign(targets.get(i), i < fields.size() ? fields.get(i) : UNSET);
-        }
     }
 
     /// As an assignment converts. A row may have fewer or more fields than its new type.

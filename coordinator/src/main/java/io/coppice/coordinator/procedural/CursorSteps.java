@@ -83,7 +83,8 @@ record CursorSteps(CallFrame frame, SqlSteps sql) {
                         step.direction(),
                         (Long) count,
                         batch -> row.addAll(Value.rowsOf(batch, type))));
-        frame.assignResult(step.targets(), row.isEmpty() ? null : row.getFirst(), rows.columns());
+        new RowTargets(frame, step.targets())
+                .assignResult(row.isEmpty() ? null : row.getFirst(), rows.columns());
     }
 
     void close(Variable cursor) {

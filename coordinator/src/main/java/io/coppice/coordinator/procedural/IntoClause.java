@@ -71,7 +71,7 @@ record IntoClause(
         if (several && written && ExtraCheck.TOO_MANY_ROWS.isOn(frame.planning().environment())) {
             frame.report(ExtraCheck.TOO_MANY_ROWS, tooMany());
         }
-        frame.assignResult(into.targets(), first, columns);
+        new RowTargets(frame, into.targets()).assignResult(first, columns);
     }
 
     private SqlError tooMany() {

@@ -67,13 +67,13 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
             Procedural.ForRows loop, ProceduralHost.Rows rows, int page) {
         RowStream stream = new RowStream(rows, page);
         if (!stream.hasNext()) {
-            frame.assignResult(loop.targets(), null, rows.columns());
+            new RowTargets(frame, loop.targets()).assignResult(null, rows.columns());
         }
         return over(
                 stream,
                 loop.label(),
                 loop.body(),
-                row -> frame.assignResult(loop.targets(), row, rows.columns()));
+                row -> new RowTargets(frame, loop.targets()).assignResult(row, rows.columns()));
     }
 
     @Nullable Procedural run(Procedural.ForEach loop) {
@@ -114,7 +114,7 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
         if (targets.size() == 1) {
             frame.assign(targets.getFirst(), element);
         } else {
-            frame.assignRow(targets, frame.convert(element, SqlType.RECORD));
+            new RowTargets(frame, targets).assign(frame.convert(element, SqlType.RECORD));
         }
     }
 

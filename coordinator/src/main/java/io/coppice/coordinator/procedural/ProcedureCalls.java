@@ -95,6 +95,6 @@ record ProcedureCalls(CallFrame frame) {
             throw SqlSteps.noData();
         }
         CompositeType type = Value.rowTypeOf(columns);
-        frame.assignRow(into.targets(), new Value(type, type.row(outputs)));
+        new RowTargets(frame, into.targets()).assign(new Value(type, type.row(outputs)));
     }
 }

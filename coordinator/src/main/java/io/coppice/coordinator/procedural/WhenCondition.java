@@ -13,19 +13,20 @@ import java.util.List;
 
 /// A trigger's WHEN where no plan computes it: that for a statement, or for the rows that a partition gets through its parent.
 public final class WhenCondition {
-    /// The labels make `old.tableoid` and `new.tableoid` names of variables, since no row has that field.
-    private static final String BODY =
-            "<<old>> DECLARE tableoid oid; BEGIN <<new>> DECLARE tableoid oid; BEGIN RETURN (%s); END; END";
-
     private final Procedural.Program program;
     private final Procedural.Sql condition;
     private final ExpressionCache expressions = new ExpressionCache();
 
     public WhenCondition(Definition definition, Catalog catalog) {
         String exact = DefinitionPrinter.exact(catalog).print(definition, List.of());
+        // No row has a field `tableoid`, so labels give each its variable of that name.
+        String body =
+                "<<old>> DECLARE tableoid oid; BEGIN <<new>> DECLARE tableoid oid; BEGIN RETURN ("
+                        + exact
+                        + "); END; END";
         program =
                 Parser.program(
-                        BODY.formatted(exact),
+                        body,
                         new ProceduralHeader(
                                 "", List.of("new", "old"), false, false, false, false, false));
         Procedural action = program.body().action();

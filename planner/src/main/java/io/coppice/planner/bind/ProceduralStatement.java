@@ -51,7 +51,7 @@ public record ProceduralStatement(
         return binding.variablesRead.values().stream()
                 .distinct()
                 .sorted(
-                        Comparator.comparing(
+                        Comparator.comparingInt(
                                 each ->
                                         each.field() == null
                                                 ? each.variable().slot()

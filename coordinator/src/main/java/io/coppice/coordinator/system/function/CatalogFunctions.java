@@ -16,6 +16,7 @@ import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.print.TriggerPrinter;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.ddl.object.AvailableExtension;
 import io.coppice.coordinator.system.SessionView;
@@ -99,6 +100,7 @@ public final class CatalogFunctions {
         return switch (site.memo(view, CatalogFunctions::constraintsByOid).get(oid)) {
             case CatalogObjects.Rule rule -> definitions.constraint(rule, pretty);
             case Domain.Rule rule -> definitions.constraint(rule, pretty);
+            case TriggerPrinter trigger -> trigger.constraint();
             case null, default -> null;
         };
     }
@@ -109,6 +111,7 @@ public final class CatalogFunctions {
         CatalogObjects.of(view)
                 .domainRules()
                 .forEach(each -> all.put(each.rule().oid(), each.rule()));
+        TriggerCatalogs.constraints(view).forEach(each -> all.put(each.trigger().oid(), each));
         return all;
     }
 

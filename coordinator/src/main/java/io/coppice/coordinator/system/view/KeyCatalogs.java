@@ -161,7 +161,8 @@ final class KeyCatalogs {
                                         .filter(ids -> !ids.isEmpty()))
                 .nulls("conexclop oid[]")
                 .lookup("conbin text", KeyCatalogs::checkText)
-                .plus(view -> CatalogObjects.of(view).domainRules(), KeyCatalogs::ofDomains);
+                .plus(view -> CatalogObjects.of(view).domainRules(), KeyCatalogs::ofDomains)
+                .plus(TriggerCatalogs::constraints, TriggerCatalogs::asConstraints);
     }
 
     private static boolean staysWithItsTable(SessionView view, CatalogObjects.Rule rule) {

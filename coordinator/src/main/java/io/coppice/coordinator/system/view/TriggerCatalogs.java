@@ -105,6 +105,33 @@ public final class TriggerCatalogs {
                                         .map(each -> new TriggerPrinter(naming, table, each)));
     }
 
+    /// The constraint triggers, each of which is also a constraint with the same oid.
+    public static Stream<TriggerPrinter> constraints(SessionView view) {
+        return each(view).filter(each -> each.trigger().deferral() != null);
+    }
+
+    static SystemRelation<TriggerPrinter> asConstraints(SystemRelation<TriggerPrinter> rows) {
+        return rows.column("oid oid", row -> row.trigger().oid())
+                .column("conname name", row -> row.trigger().name())
+                .column("connamespace oid", row -> row.table().schema())
+                .constant("contype char", 't')
+                .column(
+                        "condeferrable bool",
+                        row -> row.trigger().deferral() != Deferral.NOT_DEFERRABLE)
+                .column(
+                        "condeferred bool",
+                        row -> row.trigger().deferral() == Deferral.INITIALLY_DEFERRED)
+                .constant(
+                        "conenforced bool, convalidated bool, conislocal bool, connoinherit bool",
+                        true)
+                .constant("conperiod bool", false)
+                .column("conrelid oid", row -> row.table().oid())
+                .constant(
+                        "contypid oid, conindid oid, conparentid oid, confrelid oid, coninhcount int2",
+                        0)
+                .constant("confupdtype char, confdeltype char, confmatchtype char", ' ');
+    }
+
     private static SystemRelation<?> triggers() {
         return SystemRelation.of("pg_trigger", PG_TRIGGER, TriggerCatalogs::rows)
                 .column("oid oid", row -> row.trigger().oid())

@@ -40,7 +40,7 @@ public final class Formatting {
     }
 
     @SqlFunction(value = "timeofday() text", volatility = VOLATILE)
-    public static String timeOfDay(CallSite site) {
+    public static @Nullable String timeOfDay(CallSite site) {
         return site.memo(Bytes.of("Dy Mon DD HH24:MI:SS.US YYYY TZ"), TimeTemplate::of)
                 .write(momentOf(site, Times.now()));
     }
