@@ -51,3 +51,4 @@ SELECT justify_interval('2147483647 days 48 hours'), justify_interval('-21474836
 SELECT (date '2024-05-01', interval '3 days') OVERLAPS (date '2024-05-03', date '2024-05-09') AS a, (timestamp '2024-05-01', timestamp '2024-05-02') OVERLAPS (timestamp '2024-05-03', interval '-1 hour') AS b;
 SELECT (time '09:00', interval '2 hours') OVERLAPS (time '10:30', interval '1 hour') AS a, (time '09:00', time '10:00') OVERLAPS (time '10:00', interval '1 hour') AS b;
 SELECT timestamptz(date '2024-05-01', time '10:00') = timestamp '2024-05-01 10:00'::timestamptz AS here, timestamptz(date '2024-05-01', timetz '10:00+02') AT TIME ZONE 'UTC' AS there;
+SELECT timeofday() ~ '^[A-Z][a-z]{2} [A-Z][a-z]{2} \d\d \d\d:\d\d:\d\d\.\d{6} \d{4} \S+$' AS shaped, timeofday()::timestamptz >= now() AS late;

@@ -20,10 +20,25 @@ public record TriggerPrinter(Naming naming, Table table, Trigger trigger) {
                         trigger.timing().words(),
                         String.join(" OR ", Lists.map(trigger.events(), this::event)),
                         pretty ? naming.relation(table.oid()) : naming.qualified(table),
-                        deferral() + transitionTables(),
+                        referenced() + deferral() + transitionTables(),
                         trigger.level(),
                         condition == null ? "" : "WHEN (" + condition + ") ",
                         action());
+    }
+
+    /// What a constraint trigger is as a constraint.
+    public String constraint() {
+        return switch (trigger.deferral()) {
+            case INITIALLY_IMMEDIATE -> "TRIGGER DEFERRABLE";
+            case INITIALLY_DEFERRED -> "TRIGGER DEFERRABLE INITIALLY DEFERRED";
+            case null, default -> "TRIGGER";
+        };
+    }
+
+    private String referenced() {
+        return trigger.referenced() == null
+                ? ""
+                : "FROM " + naming.relation(trigger.referenced()) + " ";
     }
 
     public String deferral() {

@@ -8,8 +8,13 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.expr.ScalarCompiler;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
+import io.coppice.planner.bind.ExtraCheck;
+import io.coppice.planner.bind.NameResolver;
 import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.ProceduralStatement;
+import io.coppice.planner.bind.QueryBinding;
+import io.coppice.planner.bind.ResultColumn;
+import io.coppice.planner.bind.VariableCollations;
 import io.coppice.sql.ast.Procedural;
 import io.coppice.sql.ast.Procedural.Sql;
 import io.coppice.sql.ast.Procedural.Target;
@@ -21,11 +26,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// The variables of one call, and the expressions over them.
 final class CallFrame {
-    private static final Value UNSET = new Value(SqlType.TEXT, null);
+    static final Value UNSET = new Value(SqlType.TEXT, null);
     private static final Sql CONVERSION =
             new Sql(
                     "SELECT $1",
@@ -33,7 +39,7 @@ final class CallFrame {
                     List.of(new Visible("", "", new Variable(0, "", false, false))),
                     List.of());
 
-    private final Procedural.Conflict conflict;
+    private final Procedural.Program program;
     private final ExpressionCache expressions;
 
     /// Null for a variable that takes a value of any type.
@@ -43,6 +49,10 @@ final class CallFrame {
     private final int found;
     private ProceduralHost host;
     private @Nullable HeldInserts held;
+    private VariableCollations collations = VariableCollations.NONE;
+
+    /// The text of the statement of SQL that is under way.
+    private @Nullable String running;
 
     /// Null once the host has been used, which alone can change it.
     private @Nullable PlanningContext planning;
@@ -54,7 +64,7 @@ final class CallFrame {
             ProceduralHost host) {
         this.expressions = expressions;
         this.host = host;
-        conflict = program.conflict();
+        this.program = program;
         declared = new SqlType[program.variables()];
         values = new Value[program.variables()];
         Arrays.fill(values, UNSET);
@@ -80,6 +90,60 @@ final class CallFrame {
 
     void checkCancelled() {
         host.checkCancelled();
+    }
+
+    CallStack callStack() {
+        return host.callStack();
+    }
+
+    /// Runs a statement of SQL. An error that points into it needs no line to say which.
+    <T> T within(String text, Supplier<T> work) {
+        running = text;
+        try {
+            return work.get();
+        } catch (SqlError error) {
+            boolean located = error.report().fields().containsKey(SqlError.Field.POSITION);
+            throw located ? error : error.within(lineFor(text));
+        } finally {
+            running = null;
+        }
+    }
+
+    /// As a line of a context.
+    @Nullable String runningStatement() {
+        return running == null ? null : lineFor(running);
+    }
+
+    private static String lineFor(String statement) {
+        return "SQL statement \"" + statement + "\"";
+    }
+
+    boolean printsStrictParams() {
+        Boolean own = program.printsStrictParams();
+        return own != null
+                ? own
+                : planning().environment().enabled("plpgsql.print_strict_params", false);
+    }
+
+    void report(ExtraCheck check, SqlError finding) {
+        check.report(
+                finding,
+                planning().environment(),
+                warning -> host().report(Procedural.Level.WARNING, warning));
+    }
+
+    /// @param input that of the call's arguments
+    void collateBy(@Nullable String input) {
+        collations = VariableCollations.of(input);
+    }
+
+    void collate(Procedural.Declaration declaration, NameResolver names) {
+        collations = collations.declaring(declaration, names);
+    }
+
+    /// Gives the fields of a record the collations of the columns that it has taken.
+    void collate(Variable record, List<ResultColumn> columns) {
+        collations = collations.holding(record.slot(), columns);
     }
 
     void setHost(ProceduralHost inner) {
@@ -111,6 +175,16 @@ final class CallFrame {
 
     Value get(int slot) {
         return values[slot];
+    }
+
+    Value get(Target target) {
+        Value whole = values[target.variable().slot()];
+        if (target.field() == null) {
+            return whole;
+        }
+        int place =
+                ProceduralStatement.placeOf(target.field(), target.variable().name(), whole.type());
+        return whole.isRow() ? whole.fields().get(place) : UNSET;
     }
 
     /// Null if it takes any.
@@ -171,22 +245,6 @@ final class CallFrame {
         return cast(new Value(type, type.row(fields)), old.type());
     }
 
-    /// Gives a row to one variable that holds rows, or its fields to several, as INTO does.
-    void assignRow(List<Target> targets, Value row) {
-        Target first = targets.getFirst();
-        SqlType type = typeOf(first);
-        if (targets.size() == 1
-                && first.field() == null
-                && (type == null || type.base().kind() == SqlType.RECORD.kind())) {
-            assign(first, row);
-            return;
-        }
-        List<Value> fields = row.isRow() ? row.fields() : List.of();
-        for (int i = 0; i < targets.size(); i++) {
-            assign(targets.get(i), i < fields.size() ? fields.get(i) : UNSET);
-        }
-    }
-
     /// As an assignment converts. A row may have fewer or more fields than its new type.
     Value convert(Value value, SqlType type) {
         if (type.equals(SqlType.RECORD)) {
@@ -233,7 +291,10 @@ final class CallFrame {
 
     /// As the value's type writes it.
     @Nullable String textOf(Sql expression) {
-        Value value = evaluate(expression, null);
+        return textOf(evaluate(expression, null));
+    }
+
+    @Nullable String textOf(Value value) {
         return value.boxed() == null
                 ? null
                 : value.type().toText(value.boxed(), planning().environment().textContext());
@@ -246,13 +307,15 @@ final class CallFrame {
 
     private Value evaluate(Sql expression, IntFunction<Value> variables, @Nullable SqlType target) {
         var _ = planning();
-        ExpressionCache.Form form = expressions.find(expression, variables, target);
+        ExpressionCache.Form form = expressions.find(expression, variables, collations, target);
         if (form == null) {
             List<SqlType> types =
                     Lists.generate(expression.variables().size(), i -> variables.apply(i).type());
             form =
                     expressions.compile(
-                            new ProceduralStatement(expression, types, conflict, target), host);
+                            new ProceduralStatement(
+                                    expression, types, collations, program.conflict(), target),
+                            host);
         }
         ScalarCompiler.ParameterSource arguments = i -> variables.apply(i).boxed();
         Value value =
@@ -280,8 +343,19 @@ final class CallFrame {
         return queryOf(statementOf(sql), i -> variableOf(sql, i).boxed());
     }
 
+    /// The same for a query that a cursor is to read.
+    ProceduralHost.Query cursorQueryOf(Sql sql) {
+        return queryOf(statementOf(sql).forCursor(), i -> variableOf(sql, i).boxed());
+    }
+
+    ProceduralHost.Parameters parametersOf(Sql sql) {
+        return new ProceduralHost.Parameters(
+                QueryBinding.withVariablesOf(statementOf(sql)),
+                boxed(Lists.generate(sql.variables().size(), i -> variableOf(sql, i))));
+    }
+
     ProceduralStatement statementOf(Sql sql) {
-        return new ProceduralStatement(sql, typesOf(sql), conflict, null);
+        return new ProceduralStatement(sql, typesOf(sql), collations, program.conflict(), null);
     }
 
     private static ProceduralHost.Query queryOf(

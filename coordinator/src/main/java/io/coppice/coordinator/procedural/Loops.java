@@ -54,7 +54,7 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
 
     @Nullable Procedural run(Procedural.ForRows loop) {
         if (loop.cursor() == null) {
-            try (ProceduralHost.Rows rows = sql.rowsOf(loop.source())) {
+            try (ProceduralHost.Rows rows = new RowSources(frame).toRead(loop.source())) {
                 return overRows(loop, rows, RowStream.PAGE_ROWS);
             }
         }
@@ -67,9 +67,13 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
             Procedural.ForRows loop, ProceduralHost.Rows rows, int page) {
         RowStream stream = new RowStream(rows, page);
         if (!stream.hasNext()) {
-            frame.assignRow(loop.targets(), Value.emptyRow(stream.type()));
+            new RowTargets(frame, loop.targets()).assignResult(null, rows.columns());
         }
-        return over(stream, loop.label(), loop.body(), row -> frame.assignRow(loop.targets(), row));
+        return over(
+                stream,
+                loop.label(),
+                loop.body(),
+                row -> new RowTargets(frame, loop.targets()).assignResult(row, rows.columns()));
     }
 
     @Nullable Procedural run(Procedural.ForEach loop) {
@@ -110,7 +114,7 @@ record Loops(CallFrame frame, SqlSteps sql, Function<List<Step>, @Nullable Proce
         if (targets.size() == 1) {
             frame.assign(targets.getFirst(), element);
         } else {
-            frame.assignRow(targets, frame.convert(element, SqlType.RECORD));
+            new RowTargets(frame, targets).assign(frame.convert(element, SqlType.RECORD));
         }
     }
 

@@ -19,13 +19,21 @@ public final class WhenCondition {
 
     public WhenCondition(Definition definition, Catalog catalog) {
         String exact = DefinitionPrinter.exact(catalog).print(definition, List.of());
+        // No row has a field `tableoid`, so labels give each its variable of that name.
+        String body =
+                "<<old>> DECLARE tableoid oid; BEGIN <<new>> DECLARE tableoid oid; BEGIN RETURN ("
+                        + exact
+                        + "); END; END";
         program =
                 Parser.program(
-                        "BEGIN RETURN (" + exact + "); END",
+                        body,
                         new ProceduralHeader(
-                                "", List.of("new", "old"), false, false, false, false));
-        Procedural.Step only = ((Procedural.Block) program.body().action()).body().getFirst();
-        condition = requireNonNull(((Procedural.Return) only.action()).value());
+                                "", List.of("new", "old"), false, false, false, false, false));
+        Procedural action = program.body().action();
+        while (action instanceof Procedural.Block block) {
+            action = block.body().getFirst().action();
+        }
+        condition = requireNonNull(((Procedural.Return) action).value());
     }
 
     public boolean holds(TriggerEvent event, ProceduralHost host) {
@@ -33,6 +41,9 @@ public final class WhenCondition {
         SqlType row = event.table().sqlType();
         frame.define(0, row, event.newRow());
         frame.define(1, row, event.oldRow());
+        for (Procedural.Declaration tableOid : program.outline().declarations()) {
+            frame.define(tableOid.variable().slot(), SqlType.OID, event.table().oid());
+        }
         return frame.holds(condition);
     }
 }
