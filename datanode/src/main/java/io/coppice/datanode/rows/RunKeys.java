@@ -8,6 +8,8 @@ import java.util.Arrays;
 /// One index's keys for one segment, end to end in their order, each with the position of its row. Any thread may
 /// read it.
 final class RunKeys {
+    private static final int KEYS_PER_SAMPLE = 16;
+
     private final byte[] data;
 
     /// One more than there are keys, so that each ends where the next starts.
@@ -15,6 +17,12 @@ final class RunKeys {
 
     private final int[] positions;
     private final KeyBloom bloom;
+
+    /// How many bytes all keys start with.
+    private final int shared;
+
+    /// The next eight bytes of every few keys. A search of these stays in the processor's cache.
+    private final long[] samples;
 
     RunKeys(SortedKeys keys) {
         data = new byte[Math.toIntExact(keys.sizeBytes())];
@@ -28,11 +36,25 @@ final class RunKeys {
             positions[rank] = keys.position(rank);
             bloom.add(key);
         }
+        int last = Math.max(0, count() - 1);
+        shared =
+                count() == 0
+                        ? 0
+                        : Math.max(
+                                0,
+                                Arrays.mismatch(
+                                        data, 0, starts[1], data, starts[last], starts[last + 1]));
+        samples = new long[Math.ceilDiv(count(), KEYS_PER_SAMPLE)];
+        Arrays.setAll(
+                samples,
+                i -> sampleOf(data, starts[i * KEYS_PER_SAMPLE], starts[i * KEYS_PER_SAMPLE + 1]));
     }
 
     /// The heap that it takes for so many keys, of so many bytes in all.
     static long sizeBytes(long count, long keyBytes) {
-        return keyBytes + (2 * Integer.BYTES + KeyBloom.MAX_BYTES_PER_KEY) * count;
+        return keyBytes
+                + (2 * Integer.BYTES + KeyBloom.MAX_BYTES_PER_KEY) * count
+                + Long.BYTES * count / KEYS_PER_SAMPLE;
     }
 
     boolean mayHaveAny(KeyRange range) {
@@ -57,7 +79,43 @@ final class RunKeys {
         if (count() == 0 || isBelow(count() - 1, key)) {
             return count();
         }
-        return isBelow(0, key) ? search(key, 1, count() - 1) : 0;
+        if (!isBelow(0, key)) {
+            return 0;
+        }
+        long sample = sampleOf(key, 0, key.length);
+        int below = samplesBelow(sample);
+        boolean ties = below < samples.length && samples[below] == sample;
+        int above =
+                !ties
+                        ? below
+                        : sample == Long.MAX_VALUE ? samples.length : samplesBelow(sample + 1);
+        return search(
+                key,
+                Math.max(0, below - 1) * KEYS_PER_SAMPLE + 1,
+                Math.min(count() - 1, above * KEYS_PER_SAMPLE));
+    }
+
+    private int samplesBelow(long sample) {
+        int low = 0;
+        int high = samples.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (samples[middle] < sample) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    /// Of two keys that start with the shared bytes, the one with the lesser sample is the lesser.
+    private long sampleOf(byte[] bytes, int start, int end) {
+        long word = 0;
+        for (int at = start + shared; at < start + shared + Long.BYTES; at++) {
+            word = word << Byte.SIZE | (at < end ? bytes[at] & 0xFF : 0);
+        }
+        return word ^ Long.MIN_VALUE;
     }
 
     /// [#rankOf] where it is `least` or more, and likely not much more.
