@@ -51,7 +51,7 @@ final class LocalLog implements AutoCloseable {
         markFile = folder.resolve("applied");
     }
 
-    /// Reads the entries that follow a checkpoint. A torn one at the end is left behind.
+    /// Reads the entries that follow a checkpoint. A torn one is left behind with all after it, as none of them was synced.
     ///
     /// @throws IOException if an entry that was acknowledged is damaged or missing
     void recover(long checkpointed) throws IOException {
@@ -129,8 +129,7 @@ final class LocalLog implements AutoCloseable {
         return last - unreplayed.size();
     }
 
-    /// Returns once the entry is durable.
-    void append(long term, ByteString content) throws IOException {
+    void append(long term, ByteString content, Durability durability) throws IOException {
         ByteBuffer entry = ByteBuffer.allocate(HEADER_BYTES + content.size());
         entry.putInt(content.size()).putInt(0).putLong(last + 1).putLong(term);
         content.copyTo(entry);
@@ -141,8 +140,11 @@ final class LocalLog implements AutoCloseable {
         if (writtenBytes > allocatedBytes) {
             allocatedBytes = write(channel, ByteBuffer.allocate(ZEROS_AHEAD_BYTES), writtenBytes);
         }
-        channel.force(false);
-        requireNonNull(mark).advance(++last);
+        if (durability == Durability.IMMEDIATE) {
+            channel.force(false);
+            requireNonNull(mark).advance(last + 1);
+        }
+        last++;
     }
 
     /// Returns the position after the bytes.

@@ -234,7 +234,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
 
     private List<Object> appendAndApply(long term, ProposedEntry own) {
         try {
-            local.append(term, own.content());
+            local.append(term, own.content(), own.durability());
             bytesSinceSnapshot.addAndGet(own.content().size());
             return apply(localPosition(term), own);
         } catch (IOException | RuntimeException | Error e) {

@@ -138,11 +138,11 @@ public final class Replica<C> {
 
     /// Starts [#submit], waiting at most until the command's entry is on its way, or in a local log.
     public CompletableFuture<Object> submitAsync(C command) {
-        return submitEncoded(command, adapter.machine().encode(command));
+        return submitEncoded(command, adapter.machine().encode(command), Durability.IMMEDIATE);
     }
 
     /// [#submitAsync] for a caller that has already encoded the command.
-    public CompletableFuture<Object> submitEncoded(C command, byte[] entry) {
+    public CompletableFuture<Object> submitEncoded(C command, byte[] entry, Durability durability) {
         if (entry.length > MAX_ENTRY_BYTES) {
             throw new IllegalArgumentException(
                     "a log entry of " + entry.length + " bytes is too large");
@@ -150,7 +150,7 @@ public final class Replica<C> {
         if (!seemsToLead()) {
             throw NotLeader.refused(group);
         }
-        Proposal proposal = new Proposal(command, entry, new CompletableFuture<>());
+        Proposal proposal = new Proposal(command, entry, durability, new CompletableFuture<>());
         Objects.requireNonNullElse(localBatcher, batcher).add(proposal);
         return proposal.result();
     }

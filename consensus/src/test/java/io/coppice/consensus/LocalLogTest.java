@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.ratis.thirdparty.com.google.protobuf.ByteString;
@@ -65,6 +68,24 @@ class LocalLogTest {
             Files.write(file, damaged);
             assertThatThrownBy(() -> new LocalLog(folder).recover(0))
                     .hasMessageContaining("is damaged at entry " + (at / ENTRY_BYTES + 1));
+        }
+    }
+
+    @Test
+    void anEntryThatWasNotSyncedMayBeLostUntilALaterOneIs() throws IOException {
+        try (LocalLog log = new LocalLog(folder)) {
+            replay(log, 0);
+            log.append(1, ByteString.copyFromUtf8("d"), Durability.WITH_NEXT);
+            log.append(1, ByteString.copyFromUtf8("e"), Durability.WITH_NEXT);
+            Path second = Durable.list(folder).get(1);
+            try (FileChannel damage = FileChannel.open(second, StandardOpenOption.WRITE)) {
+                damage.write(ByteBuffer.allocate(ENTRY_BYTES), 0);
+            }
+            assertThat(replay(new LocalLog(folder), 0)).isEqualTo("abc");
+
+            append(log, "f");
+            assertThatThrownBy(() -> new LocalLog(folder).recover(0))
+                    .hasMessageContaining("is damaged at entry 4");
         }
     }
 
@@ -147,7 +168,7 @@ class LocalLogTest {
 
     private static void append(LocalLog log, String... letters) throws IOException {
         for (String letter : letters) {
-            log.append(1, ByteString.copyFromUtf8(letter));
+            log.append(1, ByteString.copyFromUtf8(letter), Durability.IMMEDIATE);
         }
     }
 

@@ -129,9 +129,7 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                 request ->
                         groups.get(request.proposal().participants().decider())
                                 .decide(request.proposal()));
-        obey(
-                CommitMessages.Finish.class,
-                request -> groups.get(request.group()).finish(request.decisions()));
+        obey(CommitMessages.Finish.class, request -> groups.get(request.group()).finish(request));
         obey(
                 CommitMessages.Fence.class,
                 request -> groups.get(request.group()).fence(request.transaction()));

@@ -462,7 +462,7 @@ final class Rig implements AutoCloseable {
             client.callAgainIfLost(
                     group,
                     new CommitMessages.Finish(
-                            group, List.of(new Decision(participants(), outcome))));
+                            group, List.of(new Decision(participants(), outcome)), true));
         }
 
         /// As if its coordinator had restarted.

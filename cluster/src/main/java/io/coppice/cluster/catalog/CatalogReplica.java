@@ -20,6 +20,7 @@ import io.coppice.cluster.lease.LeaseExpiry;
 import io.coppice.cluster.lease.RenewLease;
 import io.coppice.cluster.recovery.CommitRecovery;
 import io.coppice.cluster.replica.ReplicaService;
+import io.coppice.consensus.Durability;
 import io.coppice.consensus.NotLeader;
 import io.coppice.consensus.Replica;
 import io.coppice.engine.error.SqlError;
@@ -216,7 +217,7 @@ final class CatalogReplica implements ReplicaService {
     private Object submitInPieces(CatalogCommand command) {
         byte[] encoded = machine.encode(command);
         if (encoded.length <= PIECE_BYTES) {
-            return log.await(log.submitEncoded(command, encoded));
+            return log.await(log.submitEncoded(command, encoded, Durability.IMMEDIATE));
         }
         long term = log.serve();
         UUID name = UUID.randomUUID();

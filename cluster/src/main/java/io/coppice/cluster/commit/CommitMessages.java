@@ -44,7 +44,10 @@ public final class CommitMessages {
     public record Decide(Decision proposal) implements Request<Outcome> {}
 
     /// Applies decisions. It does nothing about a transaction that the group no longer has.
-    public record Finish(int group, List<Decision> decisions) implements Request<Done> {}
+    ///
+    /// @param durable whether they must survive a power cut, as they must before the deciding group forgets them
+    public record Finish(int group, List<Decision> decisions, boolean durable)
+            implements Request<Done> {}
 
     /// Drops a transaction that has not begun to commit.
     public record Abandon(int group, TransactionId transaction) implements Request<Done> {}

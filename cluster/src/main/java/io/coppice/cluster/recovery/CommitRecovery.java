@@ -114,7 +114,10 @@ public final class CommitRecovery {
         if (participants.decider() != participant.group()) {
             cluster.callAgainIfLost(
                     participant.group(),
-                    new Finish(participant.group(), List.of(new Decision(participants, outcome))));
+                    new Finish(
+                            participant.group(),
+                            List.of(new Decision(participants, outcome)),
+                            true));
         }
     }
 
@@ -139,7 +142,7 @@ public final class CommitRecovery {
             }
             byGroup.forEach(
                     (group, decisions) ->
-                            cluster.callAgainIfLost(group, new Finish(group, decisions)));
+                            cluster.callAgainIfLost(group, new Finish(group, decisions, true)));
             participant.forget(old.stream().map(Decision::transaction).toList());
         }
     }

@@ -342,8 +342,13 @@ final class Participants {
         inParallel(decision.participants().followers(), group -> finishIn(group, decision));
     }
 
+    /// Recovery finishes again what a power cut takes back. Later DDL counts on these definitions, so it cannot wait for that.
     private void finishIn(int group, Decision decision) {
-        CommitMessages.Finish request = new CommitMessages.Finish(group, List.of(decision));
+        CommitMessages.Finish request =
+                new CommitMessages.Finish(
+                        group,
+                        List.of(decision),
+                        decision.participants().decider() == Topology.CATALOG_GROUP);
         attempt(() -> client.callAgainIfLost(group, request));
     }
 

@@ -13,6 +13,7 @@ import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.cluster.recovery.CommitRecovery;
 import io.coppice.cluster.replica.ReplicaService;
+import io.coppice.consensus.Durability;
 import io.coppice.consensus.NotLeader;
 import io.coppice.consensus.Replica;
 import io.coppice.datanode.maintenance.Backlog;
@@ -254,8 +255,10 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         return (Outcome) log.submit(new GroupCommand.Decided(proposal));
     }
 
-    public void finish(List<Decision> decisions) {
-        log.submit(new GroupCommand.Finished(decisions));
+    public void finish(CommitMessages.Finish request) {
+        GroupCommand command = new GroupCommand.Finished(request.decisions());
+        Durability durability = request.durable() ? Durability.IMMEDIATE : Durability.WITH_NEXT;
+        log.await(log.submitEncoded(command, machine.encode(command), durability));
     }
 
     /// All that takes time comes before the mark, so that readers do not wait for it.
@@ -278,7 +281,7 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         byte[] encoded = machine.encode(command);
         Object accepted;
         if (encoded.length <= SegmentStager.PIECE_BYTES) {
-            accepted = log.await(log.submitEncoded(command, encoded));
+            accepted = log.await(log.submitEncoded(command, encoded, durabilityOf(command)));
         } else {
             long file = staging.stage(transaction, encoded);
             accepted = log.submit(new GroupCommand.Oversized(command.term(), file));
@@ -288,6 +291,14 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
             throw OpenTransaction.lost();
         }
         staging.claimed(transaction.id(), changes.segments());
+    }
+
+    /// The deciding group's prepare counts only with the decision, which follows it in this log.
+    private Durability durabilityOf(GroupCommand command) {
+        return command instanceof GroupCommand.Prepared prepared
+                        && prepared.participants().decider() == state.group()
+                ? Durability.WITH_NEXT
+                : Durability.IMMEDIATE;
     }
 
     @Override
