@@ -22,3 +22,8 @@ SELECT count(*) FILTER (WHERE id <= before) AS out_of_order FROM (SELECT id, lag
 SELECT uuid_extract_timestamp(uuidv7(interval '-3 days')) BETWEEN now() - interval '73 hours' AND now() - interval '71 hours' AS shifted, uuid_extract_version(uuidv7(shift => '1 day'));
 SELECT uuidv7(interval '-200 years');
 SELECT uuidv7(interval 'infinity');
+SELECT n, pg_size_pretty(n), pg_size_pretty(-n) FROM (VALUES (7.25), (10239.9), (10240), (10485247), (10485248), (11258449312612351), (1e25), ('NaN')) AS t (n);
+SELECT pg_size_pretty(-9223372036854775808), pg_size_pretty(20479::int8), pg_size_bytes(' 1.5 gb '), pg_size_bytes('-2e1kB'), pg_size_bytes('.5'), pg_size_bytes('3 B');
+SELECT pg_size_bytes('1 EB');
+SELECT pg_size_bytes('9000 PB');
+SELECT casefold('ΌΣΟΣ όσος İı ſ' COLLATE pg_c_utf8);

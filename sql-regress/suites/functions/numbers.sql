@@ -59,3 +59,6 @@ SELECT gamma(-3::float8);
 SELECT gamma(200::float8);
 SELECT lgamma(0::float8);
 SELECT random(max => 4, min => 4);
+SELECT min(r), max(r), count(DISTINCT r) FROM (SELECT random(-0.1, 0.02) AS r FROM generate_series(1, 2000)) drawn;
+SELECT random(2.5, 2.4);
+SELECT random(1, 'infinity'::numeric);

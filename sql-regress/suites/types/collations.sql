@@ -75,3 +75,6 @@ SELECT * FROM lowered_spelling ORDER BY id;
 SELECT pg_get_viewdef('lowered_spelling');
 SELECT plain ILIKE 'élan%', count(*) FROM spelling GROUP BY plain ILIKE 'élan%' ORDER BY 1;
 SELECT 'É' COLLATE "C" ILIKE 'é', lower('ÀB' COLLATE "ucs_basic"), lower('ÀB' COLLATE "pg_c_utf8");
+CREATE TABLE keyed_by_collation (n int, word text);
+CREATE INDEX inside_parentheses ON keyed_by_collation ((word COLLATE "C"), (n::text COLLATE "C") DESC);
+SELECT pg_get_indexdef('inside_parentheses'::regclass);

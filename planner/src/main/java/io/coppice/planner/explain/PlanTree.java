@@ -1,4 +1,5 @@
 package io.coppice.planner.explain;
+import io.coppice.engine.function.builtin.SizeFunctions;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -96,7 +97,7 @@ final class PlanTree {
                     .with("Chunks", CounterLine.ofChunks(scan));
         }
         if (actual != null && actual.spilledBytes() > 0) {
-            entry.with("Disk Usage", Formatting.size(actual.spilledBytes()));
+            entry.with("Disk Usage", SizeFunctions.pretty(actual.spilledBytes()));
         }
         node.inputs().forEach(input -> entry.above(entry(input, task)));
         return entry.measured(actual);
@@ -227,7 +228,7 @@ final class PlanTree {
     }
 
     private static String sentBytes(List<TaskProfile> tasks) {
-        return Formatting.size(tasks.stream().mapToLong(TaskProfile::sentBytes).sum());
+        return SizeFunctions.pretty(tasks.stream().mapToLong(TaskProfile::sentBytes).sum());
     }
 
     /// All tasks' results as one.

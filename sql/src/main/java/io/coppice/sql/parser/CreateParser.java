@@ -119,7 +119,12 @@ record CreateParser(Tokens in) {
                 in.at("(")
                         ? in.parenthesized(() -> in.sourced(expressions::expression))
                         : in.sourced(new PrimaryParser(in)::primary);
-        String collation = in.accept("collate") ? in.collation() : null;
+        String collation = null;
+if (key.node() instanceof Expression.Collate(var operand, var inside, _)) {
+ key = new Sourced<>(operand, key.text());
+ collation = inside;
+}
+collation = in.accept("collate") ? in.collation() : collation;
         String operatorClass = in.peek().isName() && !in.at("nulls") ? operatorClass() : null;
         SortItem order = expressions.direction(key.node());
         return new IndexElement(

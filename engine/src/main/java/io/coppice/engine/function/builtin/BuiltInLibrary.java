@@ -66,7 +66,7 @@ public final class BuiltInLibrary implements FunctionLibrary {
                 UnicodeFunctions.class,
                 IdentifierFunctions.class,
                 PeriodFunctions.class,
-                Formatting.class,
+                Formatting.class, SizeFunctions.class,
                 Collations.class,
                 GeneralFunctions.class,
                 RoutineCalls.class,

@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 public final class Formatting {
     private static final Pattern SPECIFIER =
             Pattern.compile("(?s)%(?:(\\d{1,9})\\$)?(-*)(\\*(?:(\\d{1,9})\\$)?|\\d{0,9})(.?)");
-    private static final List<String> SIZE_UNITS = List.of("bytes", "kB", "MB", "GB", "TB", "PB");
 
     private Formatting() {}
 
@@ -147,23 +146,6 @@ public final class Formatting {
     @SqlFunction("to_bin(int8) text")
     public static String binary(CallSite site, long number) {
         return unsigned(site, number, 2);
-    }
-
-    /// Each unit is used up to 10,239 of it.
-    @SqlFunction("pg_size_pretty(int8) text")
-    public static String size(long bytes) {
-        int unit = 0;
-        long amount = bytes;
-        while (unit < SIZE_UNITS.size() - 1 && (amount >= 10_240 || amount <= -10_240)) {
-            unit++;
-            amount = (bytes / (1L << (10 * unit - 1)) + Long.signum(bytes)) / 2;
-        }
-        return amount + " " + SIZE_UNITS.get(unit);
-    }
-
-    @SqlFunction("pg_size_pretty(numeric) text")
-    public static String size(Numeric bytes) {
-        return size(Math.round(bytes.toDouble()));
     }
 
     @SqlFunction("normalize(text, text = NFC) text")
