@@ -160,3 +160,15 @@ ROLLBACK;
 CREATE FUNCTION commits() RETURNS void LANGUAGE plpgsql AS 'BEGIN COMMIT; END';
 SELECT commits();
 SELECT v.* FROM account a, LATERAL (VALUES (0, a.*), (1, (a).*)) v WHERE a.id = 1;
+CREATE FUNCTION rows_copied() RETURNS text LANGUAGE plpgsql AS $$
+DECLARE written int; executed int; defined int;
+BEGIN
+    CREATE TABLE first_copy AS SELECT generate_series(1, 6) AS n;
+    GET DIAGNOSTICS written = ROW_COUNT;
+    EXECUTE 'CREATE TABLE second_copy AS SELECT n FROM first_copy WHERE n > 2';
+    GET DIAGNOSTICS executed = ROW_COUNT;
+    CREATE TABLE third_copy (n int);
+    GET DIAGNOSTICS defined = ROW_COUNT;
+    RETURN concat_ws(' ', written, executed, defined);
+END $$;
+SELECT rows_copied();

@@ -41,3 +41,11 @@ INSERT INTO stock SELECT i, present(i) + 2 FROM generate_series(1, 9000) i ON CO
 SELECT amount, count(*) FROM stock GROUP BY amount;
 MERGE INTO stock USING generate_series(1, 9000) i ON id = i WHEN MATCHED THEN UPDATE SET amount = present(id) + 3;
 SELECT amount, count(*) FROM stock GROUP BY amount;
+
+-- Nor is one missing for a check.
+CREATE TABLE crate (id int PRIMARY KEY, n int);
+SELECT create_distributed_table('crate', 'id');
+INSERT INTO crate SELECT n, 0 FROM generate_series(1, 8) n;
+CREATE FUNCTION crates() RETURNS bigint LANGUAGE sql AS 'SELECT count(*) FROM crate';
+ALTER TABLE crate ADD CHECK (crates() = 8);
+UPDATE crate SET n = 1;

@@ -59,6 +59,7 @@ UPDATE indexed SET note = 'kept' RETURNING *;
 DELETE FROM indexed RETURNING *;
 INSERT INTO partly_indexed VALUES (1, 1);
 SELECT 1::small;
+SELECT pg_input_is_valid('1', 'smaller');
 SELECT '{1}'::smaller[];
 INSERT INTO typed VALUES (2, 2, 2);
 UPDATE typed SET m = DEFAULT;

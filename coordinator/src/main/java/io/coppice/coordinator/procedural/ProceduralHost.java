@@ -99,7 +99,9 @@ public interface ProceduralHost {
     void runAnonymous(Utility.Do block);
 
     /// Runs a statement that the planner does not take.
-    void runUtility(Statement statement, Parameters parameters);
+    ///
+    /// @return how many rows it has stored or passed
+    long runUtility(Statement statement, Parameters parameters);
 
     /// If `body` fails, what it has written, defined and set through its own host is undone.
     void subtransaction(Consumer<ProceduralHost> body);

@@ -103,8 +103,7 @@ final class SqlSteps {
             Statement statement,
             ProceduralHost.Parameters parameters,
             @Nullable Into into) {
-        within(text, () -> frame.host().runUtility(statement, parameters));
-        rowCount = 0;
+        rowCount = frame.within(text, () -> frame.host().runUtility(statement, parameters));
         if (into != null) {
             throw noData();
         }

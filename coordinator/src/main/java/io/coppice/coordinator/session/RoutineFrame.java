@@ -230,24 +230,27 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
     }
 
     @Override
-    public void runUtility(Statement statement, Parameters parameters) {
+    public long runUtility(Statement statement, Parameters parameters) {
         requireVolatile("a utility statement");
         if (statement instanceof Utility.CloseCursor(String name) && name != null) {
             cursors().close(name);
-            return;
+            return 0;
         }
         if (statement instanceof Utility.Fetch fetch && fetch.move()) {
-            cursors().get(fetch.cursor()).fetch(fetch.direction(), fetch.count(), _ -> {});
-            return;
+            return cursors().get(fetch.cursor()).fetch(fetch.direction(), fetch.count(), _ -> {});
         }
         if (caller instanceof RoutineCaller.Client client
                 && statement
                         instanceof TransactionControl.SetModes(var modes, boolean sessionDefault)
                 && !sessionDefault) {
             client.setModes(modes);
-            return;
+            return 0;
         }
-        caller.run(context -> runUtility(withNames(context, statement, parameters), statement));
+        AtomicLong rows = new AtomicLong();
+        caller.run(
+                context ->
+                        rows.set(runUtility(withNames(context, statement, parameters), statement)));
+        return rows.get();
     }
 
     /// Only a statement that runs a query sees variables and transition tables. A materialized view rejects the latter.
@@ -260,11 +263,14 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
         };
     }
 
-    private void runUtility(StatementContext context, Statement statement) {
+    private long runUtility(StatementContext context, Statement statement) {
         switch (statement) {
             case Ddl ddl when !ddl.needsOwnTransaction() -> {
                 context.requireWritable("DDL");
-                context.ddl().run(ddl);
+                String tag = context.ddl().run(ddl);
+                return tag.startsWith("SELECT ")
+                        ? Long.parseLong(tag.substring("SELECT ".length()))
+                        : 0;
             }
             case AccessControl control -> {
                 context.requireWritable("DDL");
@@ -286,6 +292,7 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
             case Utility.Do block -> runAnonymous(context, block);
             default -> throw SqlError.unsupported("this kind of statement in a function");
         }
+        return 0;
     }
 
     private void requireVolatile(String what) {

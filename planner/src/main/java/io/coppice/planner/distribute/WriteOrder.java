@@ -3,7 +3,12 @@ package io.coppice.planner.distribute;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.Functions;
+import io.coppice.engine.function.RoutineCalls;
+import io.coppice.engine.function.Volatility;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.WriteAction;
+import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.RexTrees;
@@ -104,7 +109,17 @@ final class WriteOrder {
     }
 
     private static boolean runsStatements(RelNode rel) {
-        return RexTrees.containsAny(Rels.expressions(rel), RexTrees::isVolatileRoutineCall);
+        return rel instanceof CheckRel check
+                ? Lists.any(
+                        check.rules,
+                        rule -> rule.condition().contains(WriteOrder::isVolatileRoutineCall))
+                : RexTrees.containsAny(Rels.expressions(rel), RexTrees::isVolatileRoutineCall);
+    }
+
+    private static boolean isVolatileRoutineCall(Expr node) {
+        return node instanceof Expr.Call call
+                && RoutineCalls.isOne(call.signature())
+                && Functions.bySignature(call.signature()).volatility() == Volatility.VOLATILE;
     }
 
     private static boolean dependsOn(RelNode rel, Predicate<RelNode> test) {

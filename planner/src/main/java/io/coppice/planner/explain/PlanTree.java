@@ -1,10 +1,9 @@
 package io.coppice.planner.explain;
-import io.coppice.engine.function.builtin.SizeFunctions;
 
 import static java.util.Objects.requireNonNullElse;
 
 import io.coppice.engine.collect.Lists;
-import io.coppice.engine.function.builtin.Formatting;
+import io.coppice.engine.function.builtin.SizeFunctions;
 import io.coppice.engine.plan.DistributedPlan;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;

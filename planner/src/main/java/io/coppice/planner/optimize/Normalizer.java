@@ -7,6 +7,7 @@ import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.CallColumns;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.LateralRel;
+import io.coppice.planner.algebra.LockRel;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
@@ -89,6 +90,7 @@ final class Normalizer {
                     withInputOrder(aggregate.isBuiltIn() ? aggregate : overOrderedInput(aggregate));
             case SortRel sort when sort.keys.isEmpty() ->
                     Rels.mapInputs(sort, SourceOrder::restore);
+            case LockRel lock when lock.order.isEmpty() -> SourceOrder.lockInOrder(lock);
             default -> node;
         };
     }

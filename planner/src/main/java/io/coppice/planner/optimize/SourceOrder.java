@@ -3,12 +3,15 @@ package io.coppice.planner.optimize;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.planner.algebra.CallKind;
+import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.LateralRel;
+import io.coppice.planner.algebra.LockRel;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SortRel;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
@@ -26,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /// @param disturbed whether a join will come between them and the sort
 record SourceOrder(RelNode rel, List<SortKey> keys, boolean disturbed) {
     static RelNode restore(RelNode rel) {
-        SourceOrder order = of(rel);
+        SourceOrder order = of(rel, UnaryOperator.identity());
         if (order == null || !order.disturbed) {
             return rel;
         }
@@ -37,15 +40,38 @@ record SourceOrder(RelNode rel, List<SortKey> keys, boolean disturbed) {
                 width);
     }
 
+    /// Locks the rows of a sorted subquery in its order, so that a LIMIT takes its first ones.
+    static RelNode lockInOrder(LockRel lock) {
+        // The lock sorts the rows itself, perhaps by an index.
+        SourceOrder order =
+                of(
+                        lock.input(),
+                        sort ->
+                                sort instanceof SortRel whole && !whole.limits()
+                                        ? whole.input()
+                                        : sort);
+        if (order == null) {
+            return lock;
+        }
+        int width = Rels.width(lock);
+        List<SortKey> keys = Lists.generate(order.keys.size(), i -> keyAt(i, order, width));
+        return Rels.trim(
+                SortRel.sorted(new LockRel(order.rel, lock.locks, keys, lock.limit, false), keys),
+                width);
+    }
+
     private static SortKey keyAt(int i, SourceOrder order, int width) {
         return new SortKey(
                 width + i, order.keys.get(i).descending(), order.keys.get(i).nullsFirst());
     }
 
-    private static @Nullable SourceOrder of(RelNode rel) {
+    /// @param rowsOf gives what is to stand in the place of the sort
+    private static @Nullable SourceOrder of(RelNode rel, UnaryOperator<RelNode> rowsOf) {
         if (rel instanceof SortRel sort && !sort.keys.isEmpty()) {
             return new SourceOrder(
-                    Rels.extend(sort, Lists.map(sort.keys, key -> Rels.column(sort, key.column()))),
+                    Rels.extend(
+                            rowsOf.apply(sort),
+                            Lists.map(sort.keys, key -> Rels.column(sort, key.column()))),
                     sort.keys,
                     false);
         }
@@ -53,7 +79,8 @@ record SourceOrder(RelNode rel, List<SortKey> keys, boolean disturbed) {
                 rel instanceof LogicalProject
                                 || rel instanceof LogicalFilter
                                 || rel instanceof LateralRel
-                        ? of(rel.getInput(0))
+                                || CheckRel.isBarrier(rel)
+                        ? of(rel.getInput(0), rowsOf)
                         : null;
         return below == null
                 ? null
@@ -94,6 +121,7 @@ record SourceOrder(RelNode rel, List<SortKey> keys, boolean disturbed) {
                                         column -> RexTrees.renumber(column, place)),
                                 carried));
             }
+            case CheckRel _ -> CheckRel.barrier(rel);
             default -> Rels.filter(rel, Rels.expressions(parent));
         };
     }

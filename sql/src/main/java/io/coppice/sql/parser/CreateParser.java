@@ -120,11 +120,11 @@ record CreateParser(Tokens in) {
                         ? in.parenthesized(() -> in.sourced(expressions::expression))
                         : in.sourced(new PrimaryParser(in)::primary);
         String collation = null;
-if (key.node() instanceof Expression.Collate(var operand, var inside, _)) {
- key = new Sourced<>(operand, key.text());
- collation = inside;
-}
-collation = in.accept("collate") ? in.collation() : collation;
+        if (key.node() instanceof Expression.Collate(var operand, var inside, _)) {
+            key = new Sourced<>(operand, key.text());
+            collation = inside;
+        }
+        collation = in.accept("collate") ? in.collation() : collation;
         String operatorClass = in.peek().isName() && !in.at("nulls") ? operatorClass() : null;
         SortItem order = expressions.direction(key.node());
         return new IndexElement(

@@ -202,7 +202,7 @@ public record RefreshCommand(DdlContext context) {
                                                 "Create a unique index with no WHERE clause on one or more columns of the materialized view."));
     }
 
-    /// Rows are compared as text, since 1.0 must give way to 1.00 and some types have no equality. One with a null in its
+    /// Rows are compared as bytes, since 1.0 must give way to 1.00 and some types have no equality. One with a null in its
     /// key matches none, and so is written again.
     private static void writeDifferences(
             InternalQueries queries, Table view, Table scratch, List<String> key) {
@@ -213,7 +213,7 @@ public record RefreshCommand(DdlContext context) {
                         " AND ",
                         Lists.map(key, column -> "fresh." + column + " = fresh." + column));
         if (queries.anyRow(
-                        "SELECT 1 FROM %s WHERE %s GROUP BY ROW(fresh.*)::text HAVING count(*) > 1"
+                        "SELECT 1 FROM %s WHERE %s GROUP BY record_send(ROW(fresh.*)) HAVING count(*) > 1"
                                 .formatted(fresh, keyed))
                 .isPresent()) {
             throw SqlError.of(
@@ -225,7 +225,7 @@ public record RefreshCommand(DdlContext context) {
                 String.join(
                                 " AND ",
                                 Lists.map(key, column -> "stored." + column + " = fresh." + column))
-                        + " AND ROW(stored.*)::text = ROW(fresh.*)::text";
+                        + " AND record_send(ROW(stored.*)) = record_send(ROW(fresh.*))";
         queries.run(
                 "DELETE FROM %s WHERE NOT EXISTS (SELECT FROM %s WHERE %s)"
                         .formatted(stored, fresh, same));

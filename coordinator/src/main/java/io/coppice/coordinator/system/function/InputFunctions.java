@@ -3,6 +3,7 @@ package io.coppice.coordinator.system.function;
 import static io.coppice.engine.function.Volatility.STABLE;
 
 import io.coppice.catalog.model.DomainChecks;
+import io.coppice.catalog.model.Privilege;
 import io.coppice.coordinator.system.describe.NameScope;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -13,6 +14,7 @@ import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.Planner;
 import io.coppice.planner.bind.PlanningContext;
+import io.coppice.planner.bind.StoredFunctions;
 import io.coppice.sql.parser.Parser;
 import java.util.Iterator;
 import java.util.List;
@@ -61,7 +63,7 @@ public final class InputFunctions {
 
     /// A refusal, or an error inside a domain's condition, is no verdict on the value, and is thrown.
     private static @Nullable SqlError failureOf(CallSite site, Bytes text, String typeName) {
-        Check check = site.memo(typeName, _ -> checkFor(typeName, NameScope.of(site).planning()));
+        Check check = site.memo(typeName, _ -> checkFor(typeName, NameScope.of(site)));
         Object value;
         try {
             value = check.type().parse(text, site.textContext());
@@ -83,13 +85,17 @@ public final class InputFunctions {
         }
     }
 
-    private static Check checkFor(String typeName, PlanningContext planning) {
+    private static Check checkFor(String typeName, NameScope scope) {
+        PlanningContext planning = scope.planning();
         SqlType type;
         try {
             type = Planner.resolveType(Parser.typeName(typeName), planning);
         } catch (SqlError error) {
             throw error.withoutPosition();
         }
+        new StoredFunctions(scope.catalog())
+                .ofDomains(type)
+                .forEach(function -> scope.rights().require(function, Privilege.EXECUTE));
         return new Check(
                 type,
                 new DomainConstraints(

@@ -118,6 +118,7 @@ public final class ByteaFunctions {
     @SqlFunction("float4send(float4) bytea")
     @SqlFunction("float8send(float8) bytea")
     @SqlFunction("numeric_send(numeric) bytea")
+    @SqlFunction("record_send(record) bytea")
     @SqlFunction("textsend(text) bytea")
     @SqlFunction("uuid_send(uuid) bytea")
     @SqlFunction("date_send(date) bytea")

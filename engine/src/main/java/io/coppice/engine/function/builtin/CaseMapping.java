@@ -1,6 +1,6 @@
 package io.coppice.engine.function.builtin;
-import com.ibm.icu.lang.UCharacter;
 
+import com.ibm.icu.lang.UCharacter;
 import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import java.util.function.IntUnaryOperator;
@@ -8,8 +8,9 @@ import java.util.function.IntUnaryOperator;
 /// Changes the case of UTF-8 text without decoding it.
 final class CaseMapping {
     static final CaseMapping LOWER = new CaseMapping('A', Character::toLowerCase);
-    static final CaseMapping FOLDED = new CaseMapping('A', character -> UCharacter.foldCase(character, true));
-static final CaseMapping UPPER = new CaseMapping('a', Character::toUpperCase);
+    static final CaseMapping FOLDED =
+            new CaseMapping('A', character -> UCharacter.foldCase(character, true));
+    static final CaseMapping UPPER = new CaseMapping('a', Character::toUpperCase);
 
     private static final int TWO_BYTE_LIMIT = 0x800;
 

@@ -16,7 +16,6 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Times;
 import io.coppice.engine.types.TypeKind;
 import java.text.Normalizer;
-import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,16 +1,16 @@
 package io.coppice.engine.function.builtin;
-import java.util.concurrent.ThreadLocalRandom;
-import io.coppice.engine.function.Volatility;
 
 import ch.obermuhlner.math.big.BigDecimalMath;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.SqlFunction;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.types.Numeric;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,24 +42,28 @@ public final class NumericArithmetic {
     }
 
     /// It has as many decimals as the bound that has more.
-@SqlFunction(value = "random(min numeric, max numeric) numeric", volatility = Volatility.VOLATILE)
-public static Numeric random(Numeric low, Numeric high) {
- if (!low.isFinite() || !high.isFinite()) {
-  Numeric bad = low.isFinite() ? high : low;
-  throw Errors.invalidArgument("%s bound cannot be %s", low.isFinite() ? "upper" : "lower", bad.isNaN() ? "NaN" : "infinity");
- }
- if (low.compareTo(high) > 0) {
-  throw Errors.invalidArgument("lower bound must be less than or equal to upper bound");
- }
- BigDecimal span = high.toBigDecimal().subtract(low.toBigDecimal());
- BigInteger steps;
- do {
-  steps = new BigInteger(span.unscaledValue().bitLength(), ThreadLocalRandom.current());
- } while (steps.compareTo(span.unscaledValue()) > 0);
- return Numeric.of(low.toBigDecimal().add(new BigDecimal(steps, span.scale())));
-}
+    @SqlFunction(
+            value = "random(min numeric, max numeric) numeric",
+            volatility = Volatility.VOLATILE)
+    public static Numeric random(Numeric low, Numeric high) {
+        if (!low.isFinite() || !high.isFinite()) {
+            Numeric bad = low.isFinite() ? high : low;
+            throw Errors.invalidArgument(
+                    "%s bound cannot be %s",
+                    low.isFinite() ? "upper" : "lower", bad.isNaN() ? "NaN" : "infinity");
+        }
+        if (low.compareTo(high) > 0) {
+            throw Errors.invalidArgument("lower bound must be less than or equal to upper bound");
+        }
+        BigDecimal span = high.toBigDecimal().subtract(low.toBigDecimal());
+        BigInteger steps;
+        do {
+            steps = new BigInteger(span.unscaledValue().bitLength(), ThreadLocalRandom.current());
+        } while (steps.compareTo(span.unscaledValue()) > 0);
+        return Numeric.of(low.toBigDecimal().add(new BigDecimal(steps, span.scale())));
+    }
 
-@SqlFunction("/(numeric, numeric) numeric")
+    @SqlFunction("/(numeric, numeric) numeric")
     public static Numeric divide(Numeric a, Numeric b) {
         return a.divide(b);
     }

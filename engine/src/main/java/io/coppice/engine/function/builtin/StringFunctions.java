@@ -144,15 +144,16 @@ public final class StringFunctions {
     }
 
     @SqlFunction("lower(text) text")
-    
     public static Bytes lower(Bytes text) {
         return CaseMapping.LOWER.apply(text);
     }
 
     @SqlFunction("casefold(text) text")
-public static Bytes casefold(Bytes text) { return CaseMapping.FOLDED.apply(text); }
+    public static Bytes casefold(Bytes text) {
+        return CaseMapping.FOLDED.apply(text);
+    }
 
-@SqlFunction("upper(text) text")
+    @SqlFunction("upper(text) text")
     public static Bytes upper(Bytes text) {
         return CaseMapping.UPPER.apply(text);
     }
