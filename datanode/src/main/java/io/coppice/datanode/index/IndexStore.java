@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -21,7 +22,6 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyHandle;
-import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.Range;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
@@ -53,8 +53,10 @@ public final class IndexStore implements AutoCloseable {
     private final RowHints hints =
             new RowHints(Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 100));
     private final AtomicLong pressure = new AtomicLong();
+    private final CompactionSchedule compactions;
+    private final long openedNanos = System.nanoTime();
     private volatile boolean written;
-    private boolean compacting = true;
+    private volatile long writtenNanos = openedNanos;
 
     /// Creates the folder if it is missing.
     public IndexStore(Path folder) throws IOException {
@@ -62,6 +64,7 @@ public final class IndexStore implements AutoCloseable {
         Durable.deleteTree(drafts);
         Files.createDirectories(drafts);
         database = new NativeStore(folder);
+        compactions = new CompactionSchedule(database);
     }
 
     public boolean isOpen() {
@@ -323,20 +326,13 @@ public final class IndexStore implements AutoCloseable {
                                 List.of(database.entries, database.markers)));
     }
 
-    /// Holds compactions back while one might not fit. For one thread.
-    public void fitInto(long spareBytes) {
-        long needed =
-                Math.min(
-                        StoreOptions.COMPACTION_BYTES,
-                        database.call(
-                                rocks -> rocks.getLongProperty("rocksdb.live-sst-files-size")));
-        boolean fits = spareBytes > needed;
-        if (fits != compacting) {
-            MutableColumnFamilyOptions change =
-                    MutableColumnFamilyOptions.builder().setDisableAutoCompactions(!fits).build();
-            database.runBlocking(rocks -> rocks.setOptions(database.entries, change));
-            compacting = fits;
-        }
+    /// Call it now and then, from one thread.
+    public void scheduleCompactions(long spareBytes) {
+        long now = System.nanoTime();
+        compactions.adjust(
+                spareBytes,
+                Duration.ofNanos(now - openedNanos),
+                Duration.ofNanos(now - writtenNanos));
     }
 
     private interface Changes {
@@ -353,6 +349,7 @@ public final class IndexStore implements AutoCloseable {
                 });
         discardIterators();
         written = true;
+        writtenNanos = System.nanoTime();
     }
 
     /// RocksDB flushes as it closes.

@@ -134,9 +134,7 @@ final class StoreOptions {
                         .setMemtablePrefixBloomSizeRatio(0.02)
                         .setTargetFileSizeBase(FILE_BYTES)
                         .setMaxCompactionBytes(COMPACTION_BYTES)
-                        // Each load brings a file for each shard, and those of different shards do
-                        // not overlap.
-                        .setLevel0FileNumCompactionTrigger(8)
+                        .setLevel0FileNumCompactionTrigger(CompactionSchedule.USUAL_NEW_FILES)
                         .setLevel0SlowdownWritesTrigger(48)
                         .setLevel0StopWritesTrigger(96);
         try (Options both = new Options(database, options)) {

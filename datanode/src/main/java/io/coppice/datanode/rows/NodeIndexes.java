@@ -155,7 +155,7 @@ public final class NodeIndexes implements AutoCloseable {
                 flush();
             }
             store().discardIterators();
-            store().fitInto(disk.spareBytes());
+            store().scheduleCompactions(disk.spareBytes());
         } catch (DamagedStore e) {
             replace(store, null, e);
         }
