@@ -99,11 +99,11 @@ class DefinitionCommitTest {
     }
 
     /// Returns once the reader has its snapshot or waits for it.
-    private Future<Snapshot> startReader() {
+    private Future<Snapshot> startReader() throws InterruptedException {
         FutureTask<Snapshot> snapshot = new FutureTask<>(cluster::takeSnapshot);
         Thread reader = Thread.ofPlatform().daemon().start(snapshot);
         while (reader.isAlive() && reader.getState() != Thread.State.TIMED_WAITING) {
-            Thread.yield();
+            Thread.sleep(1);
         }
         return snapshot;
     }

@@ -94,7 +94,7 @@ final class BindContext {
     @Nullable Plannable cursorQuery;
 
     /// The subqueries that leave their locks to the query around them, each with the locks once it is bound.
-    final Map<Query, List<LockRel.Lock>> deferredLocks = new IdentityHashMap<>();
+    final IdentityHashMap<Query, List<LockRel.Lock>> deferredLocks = new IdentityHashMap<>();
 
     /// The function whose body is being bound, if any.
     @Nullable RoutineInstance routine;

@@ -11,6 +11,7 @@ import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.Times;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -58,7 +59,9 @@ public final class UuidGenerators {
         Instant now = Instant.now();
         long tick =
                 now.toEpochMilli() << FRACTION_BITS
-                        | ((long) (now.getNano() % 1_000_000) << FRACTION_BITS) / 1_000_000;
+                        | ((long) (now.get(ChronoField.NANO_OF_SECOND) % 1_000_000)
+                                        << FRACTION_BITS)
+                                / 1_000_000;
         return LAST_TICK.updateAndGet(last -> Math.max(last + 1, tick));
     }
 
