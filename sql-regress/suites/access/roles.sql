@@ -110,3 +110,7 @@ DROP ROLE rl_cat, rl_ann, rl_bob, rl_boss, rl_team;
 SELECT current_user::text::regrole::text = current_user, to_regrole('nobody_at_all'), 0::regrole, pg_typeof(0::regrole);
 SELECT nspowner::regrole::text = pg_get_userbyid(nspowner) FROM pg_namespace WHERE nspname = 'pg_catalog';
 SELECT 'nobody_at_all'::regrole;
+-- The verifier of the empty password clears the password too.
+CREATE ROLE blank_password PASSWORD 'SCRAM-SHA-256$4096:c2l4dGVlbiBieXRlcy4uIQ==$W+8gGuoJT8+JY2OxxbqrnJ8nTieBPizf65VlrvnI4uA=:OC/VTXWPos+zYVh3/MIev7Q/WvKVH7qldre+tAa/HDU=';
+SELECT rolpassword IS NULL FROM pg_authid WHERE rolname = 'blank_password';
+DROP ROLE blank_password;

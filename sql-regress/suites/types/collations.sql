@@ -78,3 +78,11 @@ SELECT 'É' COLLATE "C" ILIKE 'é', lower('ÀB' COLLATE "ucs_basic"), lower('ÀB
 CREATE TABLE keyed_by_collation (n int, word text);
 CREATE INDEX inside_parentheses ON keyed_by_collation ((word COLLATE "C"), (n::text COLLATE "C") DESC);
 SELECT pg_get_indexdef('inside_parentheses'::regclass);
+CREATE TABLE coded (id int PRIMARY KEY, code text COLLATE "C", pattern text);
+INSERT INTO coded VALUES (1, 'Élan vital', '^élan'), (2, 'naïve Café', '\mve'), (3, 'PLAIN 42', '^plain\s\d'), (4, 'à la', '^[[:alpha:]]');
+SELECT id, code ~* pattern, code !~* pattern, code ~ '^\w+ \w+$', code ~* '^[à-ÿ]', code ~ '\W\W' FROM coded ORDER BY id;
+SELECT id, regexp_replace(code, '\w', '-', 'g'), regexp_count(code, '\y'), regexp_split_to_array(code, '[^[:alnum:]]+') FROM coded ORDER BY id;
+SELECT id, regexp_like(code, 'CAFÉ', 'iq'), substring(code FROM '\w+'), substring(code SIMILAR '%#"[[:upper:]]+#"%' ESCAPE '#'), code SIMILAR TO '[[:alpha:] ]+' FROM coded ORDER BY id;
+SELECT regexp_matches(code, '[a-z]*\M', 'g') FROM coded WHERE id = 2;
+SELECT regexp_split_to_table(code, '\W') FROM coded WHERE id = 2;
+SELECT regexp_instr(pattern => '\w', string => 'éa' COLLATE "C"), 'É' ~* ('é' COLLATE "POSIX"), 'É' COLLATE "pg_c_utf8" ~* 'é', 'É' COLLATE "C" ~ '***=É';

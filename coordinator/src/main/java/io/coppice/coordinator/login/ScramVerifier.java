@@ -77,6 +77,12 @@ public record ScramVerifier(int iterations, byte[] salt, byte[] storedKey, byte[
         }
     }
 
+    /// Whether this was made from the empty password. One that would take long to tell is trusted.
+    public boolean isOfEmptyPassword() {
+        return iterations <= 256 * ITERATIONS
+                && MessageDigest.isEqual(derive("", salt, iterations).storedKey, storedKey);
+    }
+
     /// Whether `proof` was made for this conversation by someone who knows the password.
     boolean accepts(byte[] proof, String loop) {
         byte[] clientKey = hmac(storedKey, loop);

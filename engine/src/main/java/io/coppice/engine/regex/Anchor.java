@@ -15,6 +15,7 @@ enum Anchor {
     enum Neighbour {
         NONE,
         NEWLINE,
+        ASCII_WORD,
         WORD,
         OTHER;
 
@@ -23,13 +24,20 @@ enum Anchor {
             if (character < 0 || character == '\n') {
                 return character < 0 ? NONE : NEWLINE;
             }
-            return CharacterClasses.isWord(character) ? WORD : OTHER;
+            if (!CharacterClasses.isWord(character)) {
+                return OTHER;
+            }
+            return character < 0x80 ? ASCII_WORD : WORD;
+        }
+
+        boolean isWord(boolean asciiOnly) {
+            return this == ASCII_WORD || (this == WORD && !asciiOnly);
         }
     }
 
-    boolean holds(Neighbour before, Neighbour after) {
-        boolean wordBefore = before == Neighbour.WORD;
-        boolean wordAfter = after == Neighbour.WORD;
+    boolean holds(Neighbour before, Neighbour after, boolean asciiWords) {
+        boolean wordBefore = before.isWord(asciiWords);
+        boolean wordAfter = after.isWord(asciiWords);
         return switch (this) {
             case TEXT_START -> before == Neighbour.NONE;
             case TEXT_END -> after == Neighbour.NONE;

@@ -89,8 +89,10 @@ final class Nfa {
             Anchor.Neighbour coming,
             IntPredicate lookaround) {
         return switch (test) {
-            case Constraint(Anchor anchor) ->
-                    backward ? anchor.holds(coming, passed) : anchor.holds(passed, coming);
+            case Constraint(Anchor anchor, boolean ascii) ->
+                    backward
+                            ? anchor.holds(coming, passed, ascii)
+                            : anchor.holds(passed, coming, ascii);
             case Lookaround look -> lookaround.test(look.number()) != look.negated();
             case null, default -> true;
         };

@@ -66,6 +66,9 @@ public final class Regex {
 
     private record Look(Dfa automaton, boolean ahead) {}
 
+    /// Put before an expression, it asks for the case and classes of the collation "C".
+    public static final String ASCII_ONLY = "***C";
+
     private final boolean global;
     private final int groups;
     private final RegexTree tree;

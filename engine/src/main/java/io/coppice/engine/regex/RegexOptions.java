@@ -11,6 +11,9 @@ final class RegexOptions {
     boolean expanded;
     boolean quoted;
 
+    /// Whether other characters than ASCII's have no case and are in no class.
+    boolean asciiOnly;
+
     /// Returns whether there is such a flag.
     boolean set(int flag) {
         switch (flag) {

@@ -70,6 +70,7 @@ final class RegexParser {
     }
 
     private void readOptions() {
+        options.asciiOnly = in.accept(Regex.ASCII_ONLY);
         if (options.quoted || in.accept("***=")) {
             options.quoted = true;
             return;
@@ -105,14 +106,16 @@ final class RegexParser {
 
     private @Nullable RegexTree constraint() {
         if (in.accept("^")) {
-            return new Constraint(options.anchorsAtLines ? Anchor.LINE_START : Anchor.TEXT_START);
+            return new Constraint(
+                    options.anchorsAtLines ? Anchor.LINE_START : Anchor.TEXT_START, false);
         }
         if (in.accept("$")) {
-            return new Constraint(options.anchorsAtLines ? Anchor.LINE_END : Anchor.TEXT_END);
+            return new Constraint(
+                    options.anchorsAtLines ? Anchor.LINE_END : Anchor.TEXT_END, false);
         }
         for (Map.Entry<String, Anchor> anchor : ANCHORS.entrySet()) {
             if (in.accept(anchor.getKey())) {
-                return new Constraint(anchor.getValue());
+                return new Constraint(anchor.getValue(), options.asciiOnly);
             }
         }
         boolean ahead = in.accept("(?", sign -> sign == '=' || sign == '!');
@@ -171,6 +174,9 @@ final class RegexParser {
         RegexTree body = closedGroups.get(group);
         if (body == null || openLookarounds > 0) {
             throw Regex.invalid("invalid backreference number");
+        }
+        if (options.asciiOnly && options.ignoresCase) {
+            throw SqlError.unsupported("a back reference that ignores case under collation \"C\"");
         }
         return new BackReference(group, body);
     }

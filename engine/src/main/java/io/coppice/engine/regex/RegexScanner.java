@@ -122,7 +122,11 @@ final class RegexScanner {
                     case 's' -> CharacterClasses::isSpace;
                     default -> CharacterClasses::isWord;
                 };
-        return Character.isUpperCase(letter) ? members.negate() : members;
+        return Character.isUpperCase(letter) ? inLocale(members).negate() : inLocale(members);
+    }
+
+    private IntPredicate inLocale(IntPredicate members) {
+        return options.asciiOnly ? c -> c < 0x80 && members.test(c) : members;
     }
 
     private int escapedCharacter() {
@@ -159,8 +163,9 @@ final class RegexScanner {
     }
 
     IntPredicate literal(int character) {
-        int lower = options.ignoresCase ? Character.toLowerCase(character) : character;
-        int upper = options.ignoresCase ? Character.toUpperCase(character) : character;
+        boolean anyCase = options.ignoresCase && (character < 0x80 || !options.asciiOnly);
+        int lower = anyCase ? Character.toLowerCase(character) : character;
+        int upper = anyCase ? Character.toUpperCase(character) : character;
         return new Literal(character, lower, upper);
     }
 
@@ -185,7 +190,10 @@ final class RegexScanner {
         if (accept("[:")) {
             String name = nameUpTo(":]");
             boolean hasCase = name.equals("upper") || name.equals("lower");
-            return CharacterClasses.named(options.ignoresCase && hasCase ? "alpha" : name);
+            IntPredicate members =
+                    CharacterClasses.named(options.ignoresCase && hasCase ? "alpha" : name);
+            // The control characters are the same under every collation.
+            return name.equals("cntrl") ? members : inLocale(members);
         }
         if (accept("[=")) {
             return literal(collatingElement("=]"));
@@ -207,7 +215,7 @@ final class RegexScanner {
             throw invalidRange();
         }
         IntPredicate range = c -> c >= first && c <= last;
-        return options.ignoresCase ? CharacterClasses.inAnyCase(range) : range;
+        return options.ignoresCase ? range.or(inLocale(CharacterClasses.inAnyCase(range))) : range;
     }
 
     private boolean acceptRangeDash() {

@@ -16,7 +16,7 @@ sealed interface RegexTree {
 
     record OneOf(IntPredicate characters) implements RegexTree {}
 
-    record Constraint(Anchor anchor) implements RegexTree {}
+    record Constraint(Anchor anchor, boolean asciiWords) implements RegexTree {}
 
     /// @param number its place among the expression's lookarounds
     record Lookaround(int number, RegexTree body, boolean ahead, boolean negated)
@@ -72,7 +72,7 @@ sealed interface RegexTree {
     /// Whether it can match only where the text begins.
     default boolean isAnchored() {
         return switch (this) {
-            case Constraint(Anchor anchor) -> anchor == Anchor.TEXT_START;
+            case Constraint(Anchor anchor, _) -> anchor == Anchor.TEXT_START;
             case Concatenation(var items) -> !items.isEmpty() && items.getFirst().isAnchored();
             case Alternation(var branches) -> branches.stream().allMatch(RegexTree::isAnchored);
             case Capture capture -> capture.body().isAnchored();

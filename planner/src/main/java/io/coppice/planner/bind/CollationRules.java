@@ -5,16 +5,19 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.FunctionDefinition;
 import io.coppice.engine.function.builtin.Collations;
+import io.coppice.engine.regex.Regex;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.sql.ast.Expression;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,11 @@ final class CollationRules {
             Set.of("~~*(text,text)", "~~*(bpchar,text)", "!~~*(text,text)", "!~~*(bpchar,text)");
     private static final Set<String> CASE_FUNCTIONS =
             Set.of("lower(text)", "upper(text)", "initcap(text)", "casefold(text)");
+
+    /// Their second argument is a regular expression. PostgreSQL gives no collation to that of `substring(... SIMILAR ...)`.
+    private static final Pattern TAKES_REGEX =
+            Pattern.compile(
+                    "(!?~\\*?|regexp_\\w+)\\((text|bpchar),text.*|substring\\(text,text\\)");
 
     private final BindContext binding;
     private final IdentityHashMap<RexNode, Collation> byValue = new IdentityHashMap<>(0);
@@ -215,6 +223,9 @@ final class CollationRules {
         if (CASELESS_LIKE.contains(function.signature())) {
             return caselessLike(call, function.name().startsWith("!"), arguments);
         }
+        if (TAKES_REGEX.matcher(function.signature()).matches() && hasAsciiCase(arguments)) {
+            return asciiRegex(call);
+        }
         String collation = function.name().equals("array_sort") ? linguistic(arguments) : null;
         if (collation != null) {
             throw SqlError.unsupported("array_sort under collation \"%s\"", collation);
@@ -229,6 +240,12 @@ final class CollationRules {
             return Rex.invoke("collated_" + function + "(text,text)", text, Rex.text(collation));
         }
         return hasAsciiCase(sources) ? Rex.invoke("ascii_" + function + "(text)", text) : null;
+    }
+
+    private static RexNode asciiRegex(RexNode call) {
+        List<RexNode> operands = new ArrayList<>(RexTrees.operands(call));
+        operands.set(1, Rex.invoke("||(text,text)", Rex.text(Regex.ASCII_ONLY), operands.get(1)));
+        return RexTrees.withOperands(call, operands);
     }
 
     private boolean hasAsciiCase(List<RexNode> values) {

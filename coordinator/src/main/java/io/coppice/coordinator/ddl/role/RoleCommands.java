@@ -32,6 +32,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Creates, alters and drops roles. A role with CREATEROLE manages those that it administers, and
 /// cannot hand out an attribute that it lacks.
@@ -306,8 +307,7 @@ public record RoleCommands(DdlContext context) {
         return switch (name) {
             case "password" -> {
                 requireStoredPassword(role);
-                yield role.withPassword(
-                        value.isEmpty() ? null : verifierOf(value), role.validUntil());
+                yield role.withPassword(verifierOf(value), role.validUntil());
             }
             case "valid_until" -> {
                 Long validUntil =
@@ -350,7 +350,8 @@ public record RoleCommands(DdlContext context) {
         }
     }
 
-    private static String verifierOf(String password) {
+    /// Null for the empty password, which a client such as psql sends as a verifier.
+    private static @Nullable String verifierOf(String password) {
         if (MD5_HASH.matcher(password).matches()) {
             throw SqlError.unsupported("an MD5-encrypted password")
                     .hint("Give the password itself, or a SCRAM-SHA-256 verifier.");
@@ -361,7 +362,8 @@ public record RoleCommands(DdlContext context) {
                     "a password can have at most %d characters",
                     MAX_PASSWORD_LENGTH);
         }
-        return ScramVerifier.of(password).toString();
+        ScramVerifier verifier = ScramVerifier.of(password);
+        return verifier.isOfEmptyPassword() ? null : verifier.toString();
     }
 
     private Roles roles() {
