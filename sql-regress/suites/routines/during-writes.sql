@@ -49,3 +49,20 @@ INSERT INTO crate SELECT n, 0 FROM generate_series(1, 8) n;
 CREATE FUNCTION crates() RETURNS bigint LANGUAGE sql AS 'SELECT count(*) FROM crate';
 ALTER TABLE crate ADD CHECK (crates() = 8);
 UPDATE crate SET n = 1;
+
+-- A function in one clause of a MERGE finds the rows that another clause updates.
+CREATE TABLE ledger (id int PRIMARY KEY, touched int DEFAULT 0, seen bigint);
+SELECT create_distributed_table('ledger', 'id');
+INSERT INTO ledger (id) SELECT generate_series(1, 20000);
+CREATE FUNCTION ledger_rows() RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN RETURN (SELECT count(*) FROM ledger WHERE id <= 20000); END $$;
+MERGE INTO ledger USING generate_series(1, 20020) AS given (id) ON ledger.id = given.id
+    WHEN MATCHED AND given.id % 1000 = 0 THEN UPDATE SET seen = ledger_rows()
+    WHEN MATCHED AND given.id < 0 THEN DELETE
+    WHEN MATCHED AND given.id % 1000 = 1 THEN DO NOTHING
+    WHEN MATCHED THEN UPDATE SET touched = touched + 1
+    WHEN NOT MATCHED THEN INSERT (id, seen) VALUES (given.id, ledger_rows());
+SELECT touched, seen, count(*) FROM ledger GROUP BY touched, seen ORDER BY touched, seen;
+ALTER TABLE ledger ALTER seen SET DEFAULT ledger_rows();
+MERGE INTO ledger USING (VALUES (1), (2), (30000)) AS given (id) ON ledger.id = given.id
+    WHEN NOT MATCHED THEN INSERT (id) VALUES (given.id)
+    WHEN MATCHED THEN UPDATE SET touched = 7 RETURNING merge_action(), ledger.*;

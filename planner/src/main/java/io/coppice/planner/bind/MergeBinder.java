@@ -92,14 +92,19 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                                 Rels.filter(chosen, Rex.isNotNull(Rels.lastColumn(chosen))),
                                 own.stored(),
                                 repeated()));
-        List<RelNode> results = new ArrayList<>();
-        for (int i = 0; i < merge.clauses().size(); i++) {
-            Plannable.MergeClause clause = merge.clauses().get(i);
-            RexNode isChosen = Rex.equal(Rels.lastColumn(chosen), Rex.int4(i));
-            ExpressionBinder binder = expressions.apply(clause);
-            RelNode taken = Rels.trim(Rels.filter(decided.read(), isChosen), Rels.width(joined));
-            results.add(act(clause.action(), binder, own.stored(), taken));
-        }
+        MergeWrites.Clause write =
+                (i, gate) -> {
+                    Plannable.MergeClause clause = merge.clauses().get(i);
+                    RexNode isChosen = Rex.equal(Rels.lastColumn(chosen), Rex.int4(i));
+                    RelNode taken = gate.apply(Rels.filter(decided.read(), isChosen));
+                    return act(
+                            clause.action(),
+                            expressions.apply(clause),
+                            own.stored(),
+                            Rels.trim(taken, Rels.width(joined)));
+                };
+        List<RelNode> results =
+                new MergeWrites(statement.binding(), merge.clauses(), decided).bind(write);
         RelNode done = Rels.unionAll(results);
         RexNode action = Rels.lastColumn(done);
         RexNode isKept = Rex.not(Rex.equal(action, Rex.text("DELETE")));
