@@ -66,3 +66,14 @@ ALTER TABLE ledger ALTER seen SET DEFAULT ledger_rows();
 MERGE INTO ledger USING (VALUES (1), (2), (30000)) AS given (id) ON ledger.id = given.id
     WHEN NOT MATCHED THEN INSERT (id) VALUES (given.id)
     WHEN MATCHED THEN UPDATE SET touched = 7 RETURNING merge_action(), ledger.*;
+
+-- So does one that only a check calls.
+CREATE TABLE bin (id int PRIMARY KEY, n int);
+SELECT create_distributed_table('bin', 'id');
+INSERT INTO bin SELECT n, 0 FROM generate_series(1, 9000) n;
+CREATE FUNCTION bins() RETURNS bigint LANGUAGE plpgsql AS $$ BEGIN RETURN (SELECT count(*) FROM bin WHERE id <= 9000); END $$;
+ALTER TABLE bin ADD CHECK (CASE WHEN id > 9000 THEN bins() = 9000 END);
+MERGE INTO bin USING generate_series(1, 9020) AS given (id) ON bin.id = given.id
+    WHEN MATCHED THEN UPDATE SET n = 1
+    WHEN NOT MATCHED THEN INSERT VALUES (given.id, 2);
+SELECT n, count(*) FROM bin GROUP BY n ORDER BY n;

@@ -29,6 +29,12 @@ public final class RoutineCalls {
         return signature.startsWith(PREFIX);
     }
 
+    public static boolean isVolatile(Expr node) {
+        return node instanceof Expr.Call call
+                && isOne(call.signature())
+                && Functions.bySignature(call.signature()).volatility() == Volatility.VOLATILE;
+    }
+
     public static boolean isCalledIn(Expr expression) {
         return expression.contains(
                 part -> part instanceof Expr.Call call && isOne(call.signature()));

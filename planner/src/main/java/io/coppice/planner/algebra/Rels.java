@@ -2,6 +2,7 @@ package io.coppice.planner.algebra;
 
 import com.google.common.collect.ImmutableSet;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.function.RoutineCalls;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.JoinKind;
 import io.coppice.engine.types.Representation;
@@ -396,5 +397,13 @@ public final class Rels {
     /// computed for each reader.
     public static Supplier<RelNode> readable(String name, RelNode rel) {
         return isSelfContained(rel) ? new SharedQuery(name, detached(rel), true)::read : () -> rel;
+    }
+
+    /// Whether a node itself calls a volatile function of a user's, which may read and write tables.
+    public static boolean runsStatements(RelNode rel) {
+        return rel instanceof CheckRel check
+                ? Lists.any(
+                        check.rules, rule -> rule.condition().contains(RoutineCalls::isVolatile))
+                : RexTrees.containsAny(expressions(rel), RexTrees::isVolatileRoutineCall);
     }
 }

@@ -7,7 +7,6 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.AggregateRel;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
-import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.planner.algebra.SharedRel;
 import io.coppice.sql.ast.Plannable;
@@ -54,8 +53,7 @@ record MergeWrites(BindContext binding, List<Plannable.MergeClause> clauses, Sha
                         node instanceof SharedRel reading
                                 ? !reading.query.equals(decided)
                                         && runsStatements(reading.query.body())
-                                : RexTrees.containsAny(
-                                        Rels.expressions(node), RexTrees::isVolatileRoutineCall));
+                                : Rels.runsStatements(node));
     }
 
     /// No row passes before the earlier results have been counted.

@@ -3,15 +3,9 @@ package io.coppice.planner.distribute;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Table;
 import io.coppice.engine.collect.Lists;
-import io.coppice.engine.function.Functions;
-import io.coppice.engine.function.RoutineCalls;
-import io.coppice.engine.function.Volatility;
-import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.WriteAction;
-import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.Rels;
-import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.SharedQuery;
 import io.coppice.planner.algebra.SharedRel;
 import io.coppice.planner.algebra.WriteRel;
@@ -86,12 +80,12 @@ final class WriteOrder {
                 others,
                 other ->
                         !Collections.disjoint(tables, tablesOf(other))
-                                || Rels.contains(other, WriteOrder::runsStatements));
+                                || Rels.contains(other, Rels::runsStatements));
     }
 
     /// Whether a node calls a volatile function on the rows that a write returns, and so must wait for its end.
     static boolean callsAfterWrite(RelNode rel) {
-        return runsStatements(rel)
+        return Rels.runsStatements(rel)
                 && Lists.any(
                         rel.getInputs(), input -> dependsOn(input, WriteRel.class::isInstance));
     }
@@ -105,21 +99,7 @@ final class WriteOrder {
                             clause != null && clause.update() != null;
                     case WriteAction.Delete _, WriteAction.LockRows _ -> false;
                 };
-        return replaces && dependsOn(write.input(), WriteOrder::runsStatements);
-    }
-
-    private static boolean runsStatements(RelNode rel) {
-        return rel instanceof CheckRel check
-                ? Lists.any(
-                        check.rules,
-                        rule -> rule.condition().contains(WriteOrder::isVolatileRoutineCall))
-                : RexTrees.containsAny(Rels.expressions(rel), RexTrees::isVolatileRoutineCall);
-    }
-
-    private static boolean isVolatileRoutineCall(Expr node) {
-        return node instanceof Expr.Call call
-                && RoutineCalls.isOne(call.signature())
-                && Functions.bySignature(call.signature()).volatility() == Volatility.VOLATILE;
+        return replaces && dependsOn(write.input(), Rels::runsStatements);
     }
 
     private static boolean dependsOn(RelNode rel, Predicate<RelNode> test) {
