@@ -19,6 +19,8 @@ final class StringEscapes {
                     "(?<bytes>(?:\\\\(?:[0-7]{1,3}|x\\p{XDigit}{1,2}))+)|\\\\(?:u(?<short>\\p{XDigit}{4})|U(?<long>\\p{XDigit}{8})|(?<other>.))",
                     Pattern.DOTALL);
 
+    private static final Pattern UNICODE_ESCAPES = unicodeEscapes('\\');
+
     private StringEscapes() {}
 
     static String backslash(String content, int position) {
@@ -39,12 +41,16 @@ final class StringEscapes {
     }
 
     static String unicode(String content, char escapeCharacter, int position) {
-        String mark = Pattern.quote(String.valueOf(escapeCharacter));
         Pattern escapes =
-                Pattern.compile(mark + "(?:(\\p{XDigit}{4})|\\+(\\p{XDigit}{6})|(" + mark + "))?");
+                escapeCharacter == '\\' ? UNICODE_ESCAPES : unicodeEscapes(escapeCharacter);
         return requireValid(
                 escapes.matcher(content).replaceAll(escape -> unicodeReplacement(escape, position)),
                 position);
+    }
+
+    private static Pattern unicodeEscapes(char escapeCharacter) {
+        String mark = Pattern.quote(String.valueOf(escapeCharacter));
+        return Pattern.compile(mark + "(?:(\\p{XDigit}{4})|\\+(\\p{XDigit}{6})|(" + mark + "))?");
     }
 
     private static String unicodeReplacement(MatchResult escape, int position) {
