@@ -14,6 +14,7 @@ import org.apache.ratis.proto.RaftProtos.InstallSnapshotReplyProto;
 import org.apache.ratis.proto.RaftProtos.InstallSnapshotRequestProto;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.rpc.CallId;
+import org.apache.ratis.server.RaftConfiguration;
 import org.apache.ratis.server.RaftServer;
 import org.apache.ratis.server.leader.FollowerInfo;
 import org.apache.ratis.server.leader.LeaderState;
@@ -28,7 +29,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /// Sends a leader's log to one follower: all that it lacks in one call, and then the next. A follower that
-/// is slow thus gets more entries for each sync.
+/// is slow thus gets more entries for each sync. So does a spare one, without which a majority had stored its last
+/// entries: its next call waits a little. The last to be ahead is never spare.
 ///
 /// While a call takes long, a second thread sends heartbeats on a second link, so that a slow disk or a
 /// large entry starts no election. If those fail too, it breaks the call off.
@@ -39,6 +41,7 @@ final class LogSender extends LogAppenderBase {
     private static final Duration WATCH_INTERVAL = Duration.ofMillis(250);
     private static final Duration PAUSE_AFTER_FAILURES = Duration.ofMillis(200);
     private static final int PROMPT_RETRIES = 10;
+    private static final Duration PAUSE_OF_SPARE = Duration.ofMillis(10);
 
     /// A follower answers nothing while it syncs the last piece of a snapshot.
     private static final Duration SILENCE_OF_INSTALLING = Duration.ofSeconds(30);
@@ -51,6 +54,7 @@ final class LogSender extends LogAppenderBase {
     private final PeerLink link;
     private final PeerLink heartbeats;
     private volatile @Nullable Call underWay;
+    private boolean spare;
 
     LogSender(
             RaftServer.Division division,
@@ -69,7 +73,10 @@ final class LogSender extends LogAppenderBase {
                 heartbeats) {
             int failures = 0;
             while (isRunning()) {
-                if (!shouldSendAppendEntries()) {
+                if (spare) {
+                    spare = false;
+                    Thread.sleep(PAUSE_OF_SPARE);
+                } else if (!shouldSendAppendEntries()) {
                     work.await(getHeartbeatWaitTimeMs(), TimeUnit.MILLISECONDS);
                 } else if (send()) {
                     failures = 0;
@@ -145,7 +152,24 @@ final class LogSender extends LogAppenderBase {
         return reply;
     }
 
+    /// A follower that does not vote yet is no part of a majority.
+    private boolean isWithMajority(long index) {
+        long[] followers = getServer().getInfo().getFollowerMatchIndices();
+        RaftConfiguration voters = getServer().getRaftConf();
+        if (followers == null
+                || followers.length + 1 != voters.getCurrentPeers().size()
+                || !voters.getPreviousPeers().isEmpty()) {
+            return false;
+        }
+        int copies = 1;
+        for (long stored : followers) {
+            copies += stored >= index ? 1 : 0;
+        }
+        return 2 * copies > followers.length + 1;
+    }
+
     private void noteStored(long index) {
+        spare = getFollower().getMatchIndex() < index && isWithMajority(index);
         getFollower().updateNextIndex(index + 1);
         if (getFollower().updateMatchIndex(index)) {
             getLeaderState().onFollowerSuccessAppendEntries(getFollower());
