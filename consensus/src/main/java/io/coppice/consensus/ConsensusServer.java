@@ -43,7 +43,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
 
     /// @param alone whether no group of this node can ever have a second member, so that it opens no port
     ///     and waits for no election
-    /// @param logsLocally whether commands go to the [LocalLog], which only a node that is alone may ask for.
+    /// @param sharedLog where commands go in place of Ratis's log, which only a node that is alone may ask for.
     ///     What is there is replayed either way
     /// @param isOnlyCopy whether a group has one copy as far as the catalog knows. Only if its own
     ///     log says so too does a replica serve without a lease
@@ -53,7 +53,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
             String host,
             int port,
             boolean alone,
-            boolean logsLocally,
+            @Nullable SharedLog sharedLog,
             IntPredicate isOnlyCopy,
             @Nullable Tls tls) {}
 
@@ -61,7 +61,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
     public record Tls(Path authority, Path certificate, Path key) {}
 
     private final Path folder;
-    private final boolean logsLocally;
+    private final @Nullable SharedLog sharedLog;
     private final RaftServer server;
     private final Map<Integer, LogFolder> folders = new ConcurrentHashMap<>();
     private final Map<Integer, MachineAdapter<C>> adapters = new ConcurrentHashMap<>();
@@ -79,7 +79,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
     public ConsensusServer(Options options, IntFunction<? extends Machine<C>> machines)
             throws IOException {
         folder = Durable.createDirectories(options.folder());
-        logsLocally = options.logsLocally();
+        sharedLog = options.sharedLog();
         if (!options.alone()) {
             requireFree(options.host(), options.port());
         }
@@ -93,6 +93,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
                             new MachineAdapter<>(
                                     machines.apply(group),
                                     folderOf(id),
+                                    options.sharedLog(),
                                     () -> options.alone() || options.isOnlyCopy().test(group));
                     adapters.put(group, adapter);
                     return adapter;
@@ -112,8 +113,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
             throw unreadable(e);
         }
         adapters.forEach(
-                (group, adapter) ->
-                        replicas.put(group, new Replica<>(group, adapter, logsLocally)));
+                (group, adapter) -> replicas.put(group, new Replica<>(group, adapter, sharedLog)));
         long interval = SNAPSHOT_CHECK_INTERVAL.toMillis();
         timer.scheduleWithFixedDelay(
                 this::takeDueSnapshots, interval, interval, TimeUnit.MILLISECONDS);
@@ -196,7 +196,7 @@ public final class ConsensusServer<C> implements AutoCloseable {
             stop(group);
             throw e;
         }
-        Replica<C> replica = new Replica<>(group, requireNonNull(adapters.get(group)), logsLocally);
+        Replica<C> replica = new Replica<>(group, requireNonNull(adapters.get(group)), sharedLog);
         replicas.put(group, replica);
         return replica;
     }

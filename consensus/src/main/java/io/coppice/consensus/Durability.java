@@ -5,6 +5,6 @@ public enum Durability {
     /// It survives a power cut from before it is applied.
     IMMEDIATE,
 
-    /// It survives one once any later command of the group does.
+    /// It survives one once any later command does, of a group that shares its log.
     WITH_NEXT
 }

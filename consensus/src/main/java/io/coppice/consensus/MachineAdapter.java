@@ -7,7 +7,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.BooleanSupplier;
 import org.apache.ratis.proto.RaftProtos.LogEntryProto;
 import org.apache.ratis.protocol.Message;
@@ -41,8 +41,8 @@ final class MachineAdapter<C> extends BaseStateMachine {
     private final BooleanSupplier isOnlyCopy;
     private final LocalLog local;
 
-    /// Guards the local log, and keeps its entries apart from a checkpoint and from closing.
-    private final ReentrantLock localLock = new ReentrantLock();
+    /// Commits to the local log share it. Replay, a checkpoint and closing have it alone.
+    private final ReentrantReadWriteLock localLock = new ReentrantReadWriteLock();
 
     private boolean released;
     private final AtomicLong bytesSinceSnapshot = new AtomicLong();
@@ -55,12 +55,16 @@ final class MachineAdapter<C> extends BaseStateMachine {
     private volatile @Nullable RaftConfiguration lastAlone;
 
     /// @param isOnlyCopy see [ConsensusServer.Options]
-    MachineAdapter(Machine<C> machine, LogFolder folder, BooleanSupplier isOnlyCopy) {
+    MachineAdapter(
+            Machine<C> machine,
+            LogFolder folder,
+            @Nullable SharedLog shared,
+            BooleanSupplier isOnlyCopy) {
         this.machine = machine;
         this.folder = folder;
         this.isOnlyCopy = isOnlyCopy;
         snapshots = folder.snapshots();
-        local = new LocalLog(folder.local());
+        local = new LocalLog(folder.local(), shared);
     }
 
     Machine<C> machine() {
@@ -216,30 +220,33 @@ final class MachineAdapter<C> extends BaseStateMachine {
         return results;
     }
 
-    /// Logs, applies and answers an entry on this thread. See [LocalLog].
-    void commitLocally(ProposedEntry own) {
-        List<Object> results;
-        localLock.lock();
+    /// Returns once an entry has been logged, applied and answered, or has failed. See [LocalLog].
+    void commitLocally(ProposedEntry own, Durability durability) {
+        localLock.readLock().lock();
         try {
             Lease current = lease();
-            if (current == null || released) {
-                throw new IllegalStateException("the replica has stopped");
+            if (current != null && !released) {
+                local.commit(
+                        current.term(),
+                        own.content(),
+                        durability,
+                        () -> applyLocally(current.term(), own));
             }
-            results = appendAndApply(current.term(), own);
-        } finally {
-            localLock.unlock();
-        }
-        own.answer(results);
-    }
-
-    private List<Object> appendAndApply(long term, ProposedEntry own) {
-        try {
-            local.append(term, own.content(), own.durability());
-            bytesSinceSnapshot.addAndGet(own.content().size());
-            return apply(localPosition(term), own);
         } catch (IOException | RuntimeException | Error e) {
             stop(e);
-            throw new IllegalStateException("the replica has stopped", e);
+        } finally {
+            localLock.readLock().unlock();
+        }
+    }
+
+    private void applyLocally(long term, ProposedEntry own) {
+        try {
+            if (failure == null) {
+                bytesSinceSnapshot.addAndGet(own.content().size());
+                own.answer(apply(localPosition(term), own));
+            }
+        } catch (RuntimeException | Error e) {
+            stop(e);
         }
     }
 
@@ -248,14 +255,14 @@ final class MachineAdapter<C> extends BaseStateMachine {
     }
 
     private void replayLocalBefore(long term) {
-        localLock.lock();
+        localLock.writeLock().lock();
         try {
-            for (LocalLog.Entry entry; (entry = local.takeRecoveredBefore(term)) != null; ) {
+            for (SharedLogFiles.Entry entry; (entry = local.takeRecoveredBefore(term)) != null; ) {
                 bytesSinceSnapshot.addAndGet(entry.content().size());
                 decodeAndApply(localPosition(entry.term()), entry.content());
             }
         } finally {
-            localLock.unlock();
+            localLock.writeLock().unlock();
         }
     }
 
@@ -313,7 +320,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
 
     @Override
     public long takeSnapshot() throws IOException {
-        localLock.lock();
+        localLock.writeLock().lock();
         try {
             if (failure != null) {
                 throw new IOException("the replica has stopped", failure);
@@ -328,7 +335,7 @@ final class MachineAdapter<C> extends BaseStateMachine {
         } catch (UncheckedIOException e) {
             throw e.getCause(); // Ratis stops a replica on any other kind.
         } finally {
-            localLock.unlock();
+            localLock.writeLock().unlock();
         }
     }
 
@@ -361,14 +368,14 @@ final class MachineAdapter<C> extends BaseStateMachine {
 
     /// Call once Ratis has stopped.
     void release() throws IOException {
-        localLock.lock();
-        try (local) {
+        localLock.writeLock().lock();
+        try {
             released = true;
             machine.close();
             snapshots.close();
             folder.close();
         } finally {
-            localLock.unlock();
+            localLock.writeLock().unlock();
         }
     }
 }

@@ -7,12 +7,9 @@ import org.jspecify.annotations.Nullable;
 /// decode it, and is answered straight from the applying thread.
 ///
 /// @param command null for one that only renews the lease, and takes no room in its entry
-record Proposal(
-        @Nullable Object command,
-        byte[] encoded,
-        Durability durability,
-        CompletableFuture<Object> result) {
+record Proposal(@Nullable Object command, byte[] encoded, CompletableFuture<Object> result) {
+
     static Proposal empty() {
-        return new Proposal(null, new byte[0], Durability.IMMEDIATE, new CompletableFuture<>());
+        return new Proposal(null, new byte[0], new CompletableFuture<>());
     }
 }

@@ -11,15 +11,6 @@ record ProposedEntry(List<Proposal> proposals, ByteString content, long submitte
         return new ProposedEntry(proposals, EntryFormat.pack(proposals), System.nanoTime());
     }
 
-    Durability durability() {
-        for (Proposal proposal : proposals) {
-            if (proposal.durability() == Durability.IMMEDIATE) {
-                return Durability.IMMEDIATE;
-            }
-        }
-        return Durability.WITH_NEXT;
-    }
-
     void answer(List<Object> results) {
         for (int i = 0; i < results.size(); i++) {
             proposals.get(i).result().complete(results.get(i));

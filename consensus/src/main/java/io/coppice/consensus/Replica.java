@@ -41,15 +41,18 @@ public final class Replica<C> {
     private final ProposalBatcher batcher = new ProposalBatcher(this::append);
 
     /// Null unless commands go to the [LocalLog].
-    private final @Nullable ProposalBatcher localBatcher;
+    private final @Nullable SharedLog shared;
 
     private final ReentrantLock renewal = new ReentrantLock();
     private final AtomicBoolean snapshotWanted = new AtomicBoolean();
     private volatile long lastSnapshotNanos = System.nanoTime();
 
-    Replica(int group, MachineAdapter<C> adapter, boolean logsLocally) {
+    Replica(int group, MachineAdapter<C> adapter, @Nullable SharedLog shared) {
         this.group = group;
-        localBatcher = logsLocally ? new ProposalBatcher(this::appendLocally) : null;
+        this.shared = shared;
+        if (shared != null) {
+            shared.admit(group);
+        }
         this.adapter = adapter;
         this.division = adapter.division();
         membership = new Membership(division);
@@ -150,9 +153,21 @@ public final class Replica<C> {
         if (!seemsToLead()) {
             throw NotLeader.refused(group);
         }
-        Proposal proposal = new Proposal(command, entry, durability, new CompletableFuture<>());
-        Objects.requireNonNullElse(localBatcher, batcher).add(proposal);
-        return proposal.result();
+        Proposal proposal = new Proposal(command, entry, new CompletableFuture<>());
+        if (shared == null) {
+            batcher.add(proposal);
+            return proposal.result();
+        }
+        adapter.commitLocally(ProposedEntry.of(List.of(proposal)), durability);
+        return proposal.result().isDone()
+                ? proposal.result()
+                : CompletableFuture.failedFuture(
+                        new IllegalStateException("the replica has stopped", adapter.failure()));
+    }
+
+    /// Whether a command of another group, or of this one, makes those that came before it here durable.
+    public boolean sharesLogWith(int other) {
+        return other == group || (shared != null && shared.serves(other));
     }
 
     /// Waits for the result of [#submitAsync].
@@ -168,11 +183,6 @@ public final class Replica<C> {
         Proposal proposal = Proposal.empty();
         batcher.add(proposal);
         return proposal.result();
-    }
-
-    private CompletableFuture<?> appendLocally(List<Proposal> proposals) {
-        adapter.commitLocally(ProposedEntry.of(proposals));
-        return CompletableFuture.completedFuture(null);
     }
 
     private CompletableFuture<Void> append(List<Proposal> proposals) {
@@ -248,14 +258,14 @@ public final class Replica<C> {
     /// Ratis takes a snapshot when it stops, but only if its own log has grown since the last.
     /// This waits for Ratis's own reply, which follows the proposal's: to stop between the two is an error there.
     void prepareToStop() {
-        if (localBatcher != null && adapter.bytesSinceSnapshot() > 0 && seemsToLead()) {
+        if (shared != null && adapter.bytesSinceSnapshot() > 0 && seemsToLead()) {
             append(List.of(Proposal.empty())).exceptionally(_ -> null).join();
         }
     }
 
     /// Checkpoints the machine now and purges the log behind it.
     public void snapshot() throws IOException {
-        if ((localBatcher != null || adapter.bytesSinceSnapshot() == 0) && seemsToLead()) {
+        if ((shared != null || adapter.bytesSinceSnapshot() == 0) && seemsToLead()) {
             await(proposeEmpty()); // Ratis takes no second snapshot at the same index.
         }
         RaftClientReply reply =

@@ -26,6 +26,8 @@ final class JournalGroup implements AutoCloseable {
     /// For the nodes that start from now on.
     boolean logsLocally;
 
+    private SharedLog shared;
+
     JournalGroup(Path folder) {
         this.folder = folder;
     }
@@ -83,6 +85,7 @@ final class JournalGroup implements AutoCloseable {
 
     private void start(int node, List<Member> members, List<Member> founders) throws IOException {
         int port = Integer.parseInt(members.get(node).address().substring("127.0.0.1:".length()));
+        shared = logsLocally ? new SharedLog(folderOf(node).resolve("shared")) : null;
         var options =
                 new ConsensusServer.Options(
                         node,
@@ -90,7 +93,7 @@ final class JournalGroup implements AutoCloseable {
                         "127.0.0.1",
                         port,
                         members.size() == 1,
-                        logsLocally,
+                        shared,
                         _ -> members.size() == 1,
                         null);
         ConsensusServer<String> server =
@@ -104,6 +107,9 @@ final class JournalGroup implements AutoCloseable {
     void stop(int node) throws IOException {
         replicas.remove(node);
         servers.remove(node).close();
+        if (shared != null) {
+            shared.close();
+        }
     }
 
     boolean serves(int node) {

@@ -23,7 +23,7 @@ class ProposalBatcherTest {
     }
 
     private static Proposal proposalOf(byte... encoded) {
-        return new Proposal("command", encoded, Durability.IMMEDIATE, new CompletableFuture<>());
+        return new Proposal("command", encoded, new CompletableFuture<>());
     }
 
     private Proposal add(int bytes) {

@@ -2,6 +2,7 @@ package io.coppice.coordinator;
 
 import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.DiskReserve;
+import io.coppice.cluster.client.NodeFolder;
 import io.coppice.coordinator.cluster.Cluster;
 import io.coppice.coordinator.login.Passwords;
 import io.coppice.coordinator.migration.StartupMigration;
@@ -64,7 +65,12 @@ public final class Coordinator implements AutoCloseable {
                         service.meters());
     }
 
+    public NodeFolder folder() {
+        return cluster.folder();
+    }
+
     /// Where datanodes join.
+
     public Address nodeAddress() {
         return cluster.address();
     }

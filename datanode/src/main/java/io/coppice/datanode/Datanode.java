@@ -6,6 +6,7 @@ import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.client.DiskReserve;
 import io.coppice.cluster.client.NodeAccess;
 import io.coppice.cluster.client.NodeFolder;
+import io.coppice.consensus.SharedLog;
 import io.coppice.datanode.access.Storage;
 import io.coppice.datanode.fragment.FragmentService;
 import io.coppice.datanode.group.ReplicaGroups;
@@ -17,16 +18,28 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /// A running datanode.
 public final class Datanode implements AutoCloseable {
     /// @param node where it takes requests, with port zero for any; replicated groups use the next port too
+    /// @param sharedLog that of a coordinator which is embedded in this process
     public record Options(
             Path folder,
             Address node,
             List<Address> coordinators,
             Transport.Mode mode,
-            NodeAccess access) {
+            NodeAccess access,
+            @Nullable SharedLog sharedLog) {
+        public Options(
+                Path folder,
+                Address node,
+                List<Address> coordinators,
+                Transport.Mode mode,
+                NodeAccess access) {
+            this(folder, node, coordinators, mode, access, null);
+        }
+
         public Options(Path folder, Address node, List<Address> coordinators, Transport.Mode mode) {
             this(folder, node, coordinators, mode, NodeAccess.TRUSTING);
         }
@@ -60,7 +73,7 @@ public final class Datanode implements AutoCloseable {
             cluster.register(folder, List.of(), options.access().isUnguarded());
             NodeIndexes indexes =
                     parts.add(new NodeIndexes(folder.resolve("indexes"), folder.disk()));
-            groups = parts.add(new ReplicaGroups(folder, indexes, cluster));
+            groups = parts.add(new ReplicaGroups(folder, options.sharedLog(), indexes, cluster));
             parts.add(indexes::stopCleaning);
             parts.add(cluster::stop);
             storage = new GroupStorage(transport, groups);

@@ -2,6 +2,7 @@ package io.coppice.cli.embedded;
 
 import io.coppice.cli.monitor.Monitor;
 import io.coppice.cluster.client.DiskReserve;
+import io.coppice.cluster.client.NodeAccess;
 import io.coppice.cluster.client.NodeFolder;
 import io.coppice.consensus.Durable;
 import io.coppice.coordinator.Coordinator;
@@ -80,7 +81,12 @@ public final class EmbeddedCluster implements AutoCloseable {
                 cluster.add(
                         new Datanode(
                                 new Datanode.Options(
-                                        own, Address.loopback(0), coordinators, mode)));
+                                        own,
+                                        Address.loopback(0),
+                                        coordinators,
+                                        mode,
+                                        NodeAccess.TRUSTING,
+                                        cluster.coordinator.folder().sharedLog())));
             }
             cluster.coordinator.awaitReady();
             return cluster;

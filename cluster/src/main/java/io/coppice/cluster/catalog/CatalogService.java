@@ -45,6 +45,7 @@ public final class CatalogService implements AutoCloseable {
                 new Replicas<>(
                         folder,
                         "catalog",
+                        folder.sharedLog(),
                         cluster,
                         new Replicas.Kind<>() {
                             @Override

@@ -2,6 +2,7 @@ package io.coppice.cluster.client;
 
 import io.coppice.catalog.model.Topology;
 import io.coppice.consensus.Durable;
+import io.coppice.consensus.SharedLog;
 import io.coppice.engine.serial.Serial;
 import io.coppice.engine.spill.SpillFolder;
 import io.coppice.engine.stored.Stored;
@@ -47,6 +48,7 @@ public final class NodeFolder implements AutoCloseable {
     private final FileChannel lock;
     private final boolean embedded;
     private final DiskReserve disk;
+    private final @Nullable SharedLog sharedLog;
     private volatile Identity identity;
 
     private NodeFolder(Path path, FileChannel lock, boolean embedded, Identity identity)
@@ -56,6 +58,10 @@ public final class NodeFolder implements AutoCloseable {
         this.embedded = embedded;
         this.identity = identity;
         disk = new DiskReserve(path);
+        sharedLog =
+                embedded && identity.role() == Topology.Role.COORDINATOR
+                        ? new SharedLog(path.resolve("shared-log"))
+                        : null;
     }
 
     /// @param embedded see `Topology.Node`
@@ -149,6 +155,11 @@ public final class NodeFolder implements AutoCloseable {
 
     public SpillFolder spill() {
         return new SpillFolder(path.resolve("spill"), disk);
+    }
+
+    /// The log for all nodes of an embedded cluster, if this is its coordinator's folder.
+    public @Nullable SharedLog sharedLog() {
+        return sharedLog;
     }
 
     public DiskReserve disk() {
@@ -268,6 +279,10 @@ public final class NodeFolder implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        lock.close();
+        try (lock) {
+            if (sharedLog != null) {
+                sharedLog.close();
+            }
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.coppice.consensus.ConsensusServer;
 import io.coppice.consensus.Machine;
 import io.coppice.consensus.Member;
 import io.coppice.consensus.Replica;
+import io.coppice.consensus.SharedLog;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.transport.Address;
@@ -69,8 +70,14 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
 
     /// Recovers the replicas that the node has already.
     ///
+    /// @param sharedLog null unless all nodes of the cluster are embedded in this process
     /// @throws IOException with a message for the operator
-    public Replicas(NodeFolder folder, String logs, ClusterClient cluster, Kind<C, T> kind)
+    public Replicas(
+            NodeFolder folder,
+            String logs,
+            @Nullable SharedLog sharedLog,
+            ClusterClient cluster,
+            Kind<C, T> kind)
             throws IOException {
         this.folder = folder;
         this.cluster = cluster;
@@ -91,7 +98,7 @@ public final class Replicas<C, T extends ReplicaService> implements AutoCloseabl
                                 logPort(transport.address(), folder.isEmbedded()),
                                 folder.isEmbedded(),
                                 // The release before could not read that log.
-                                folder.isEmbedded() && folder.isUpgraded(),
+                                folder.isUpgraded() ? sharedLog : null,
                                 this::isOnlyCopy,
                                 tls),
                         kind::newMachine);

@@ -153,6 +153,19 @@ final class Participants {
         inParallel(groups, group -> call(group, requests.apply(group)));
     }
 
+    /// For work that is mostly short. Groups in this process take turns, since waking a thread would cost more.
+    void forEach(Collection<Integer> groups, IntConsumer work) {
+        if (areNear()) {
+            groups.forEach(work::accept);
+        } else {
+            inParallel(groups, work);
+        }
+    }
+
+    private boolean areNear() {
+        return !Lists.any(List.copyOf(leaders.values()), leader -> !leader.isInProcess());
+    }
+
     void inParallel(Collection<Integer> groups, IntConsumer work) {
         List<CompletableFuture<Void>> calls = new ArrayList<>();
         for (Iterator<Integer> rest = groups.iterator(); rest.hasNext(); ) {
@@ -256,10 +269,10 @@ final class Participants {
                 new Decision(
                         participants, prepare(participants, definitions, sharesRows, lease, check));
         Decision decision = new Decision(participants, decide(proposal));
-        if (definitions.isEmpty()) {
+        if (definitions.isEmpty() && !areNear()) {
             client.scheduler().execute(() -> finish(decision));
         } else {
-            finish(decision); // Table locks are held until the groups have the new definitions.
+            finish(decision); // Table locks are held until the groups have any new definitions.
         }
         if (!decision.outcome().committed()) {
             throw SqlError.of(
@@ -283,7 +296,9 @@ final class Participants {
                         new CatalogMessages.PrepareCatalog(participants, definitions));
                 catalogLease.announce();
             }
-            callAll(leaders.keySet(), group -> new CommitMessages.Prepare(group, participants));
+            forEach(
+                    leaders.keySet(),
+                    group -> call(group, new CommitMessages.Prepare(group, participants)));
             if (sharesRows && !definitions.isEmpty()) {
                 client.callAgainIfLost(
                         Topology.CATALOG_GROUP, new CatalogMessages.HoldSnapshots(id));
@@ -339,7 +354,7 @@ final class Participants {
     }
 
     private void finish(Decision decision) {
-        inParallel(decision.participants().followers(), group -> finishIn(group, decision));
+        forEach(decision.participants().followers(), group -> finishIn(group, decision));
     }
 
     /// Recovery finishes again what a power cut takes back. Later DDL counts on these definitions, so it cannot wait for that.

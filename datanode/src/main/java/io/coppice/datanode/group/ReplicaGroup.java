@@ -293,10 +293,10 @@ public final class ReplicaGroup implements GroupAccess.Host, ReplicaService {
         staging.claimed(transaction.id(), changes.segments());
     }
 
-    /// The deciding group's prepare counts only with the decision, which follows it in this log.
+    /// A prepare counts only with the decision, so it needs no sync of its own if that follows it in the same log.
     private Durability durabilityOf(GroupCommand command) {
         return command instanceof GroupCommand.Prepared prepared
-                        && prepared.participants().decider() == state.group()
+                        && log.sharesLogWith(prepared.participants().decider())
                 ? Durability.WITH_NEXT
                 : Durability.IMMEDIATE;
     }

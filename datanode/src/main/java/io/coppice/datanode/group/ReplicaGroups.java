@@ -10,11 +10,13 @@ import io.coppice.cluster.replica.Replicas;
 import io.coppice.consensus.Durable;
 import io.coppice.consensus.Machine;
 import io.coppice.consensus.Replica;
+import io.coppice.consensus.SharedLog;
 import io.coppice.datanode.maintenance.Backlog;
 import io.coppice.datanode.rows.NodeIndexes;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The replica groups that a datanode holds.
 public final class ReplicaGroups implements AutoCloseable {
@@ -25,7 +27,11 @@ public final class ReplicaGroups implements AutoCloseable {
     private long topologyVersion;
 
     /// Recovers the groups that the node has already.
-    public ReplicaGroups(NodeFolder folder, NodeIndexes indexes, ClusterClient cluster)
+    public ReplicaGroups(
+            NodeFolder folder,
+            @Nullable SharedLog sharedLog,
+            NodeIndexes indexes,
+            ClusterClient cluster)
             throws IOException {
         this.folder = folder;
         this.cluster = cluster;
@@ -35,6 +41,7 @@ public final class ReplicaGroups implements AutoCloseable {
                 new Replicas<>(
                         folder,
                         "log",
+                        sharedLog,
                         cluster,
                         new Replicas.Kind<>() {
                             @Override
