@@ -6,6 +6,7 @@ import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Distribution;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
+import io.coppice.cluster.commit.TransactionHandle;
 import io.coppice.cluster.shard.ConstraintTrigger;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.cluster.shard.ShardMessages.Firing;
@@ -13,6 +14,7 @@ import io.coppice.cluster.shard.ShardMessages.Handling;
 import io.coppice.cluster.shard.ShardMessages.Timing;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.vector.Batch;
+import io.coppice.transport.Request;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -20,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 
 /// Has foreign keys, deferrable keys and exclusion constraints act on what was written, at once or when they are due.
 final class ConstraintTriggers {
@@ -302,9 +305,14 @@ final class ConstraintTriggers {
 
     private List<ShardMessages.Fired> send(List<Firing> firings) {
         firings.forEach(this::prepare);
+        BiFunction<Integer, TransactionHandle, Request<ShardMessages.Fired>> requests =
+                (group, handle) -> new ShardMessages.FireTriggers(group, handle, firings);
         List<ShardMessages.Fired> answers =
-                attempt.callInTurn(
-                        (group, handle) -> new ShardMessages.FireTriggers(group, handle, firings));
+                Lists.any(
+                                firings,
+                                firing -> firing.trigger().kind() != ConstraintTrigger.Kind.CHILD)
+                        ? attempt.callInTurn(requests)
+                        : attempt.callEach(requests);
         Set<ConstraintTrigger> deferred = new LinkedHashSet<>();
         answers.forEach(fired -> deferred.addAll(fired.deferred()));
         deferred.forEach(

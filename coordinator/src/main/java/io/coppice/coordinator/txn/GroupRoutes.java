@@ -13,8 +13,10 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 
 /// An attempt's way to the leaders of replica groups, and what its requests carry there.
 final class GroupRoutes {
@@ -137,6 +139,18 @@ final class GroupRoutes {
                     }
                 });
         return answers;
+    }
+
+    /// [#callInTurn] for requests that change no row, and so can run at once.
+    <R> List<R> callEach(BiFunction<Integer, TransactionHandle, Request<R>> requests) {
+        TransactionHandle handle = handle();
+        Participants participants = transaction.participants();
+        Map<Integer, R> answers = new ConcurrentSkipListMap<>();
+        IntConsumer call =
+                group ->
+                        answers.put(group, participants.call(group, requests.apply(group, handle)));
+        interruptibly(() -> participants.forEach(handle.joined().keySet(), call));
+        return List.copyOf(answers.values());
     }
 
     /// Runs requests that may wait on datanodes, and passes a cancellation on to those.

@@ -505,6 +505,11 @@ final class StatementAttempt implements StatementScope, TriggerScope, AutoClosea
         return routes.callInTurn(requests);
     }
 
+    /// The same for requests that change no row, and so can run at once.
+    <R> List<R> callEach(BiFunction<Integer, TransactionHandle, Request<R>> requests) {
+        return routes.callEach(requests);
+    }
+
     @Override
     public void atCommit(ChannelAction action) {
         wrote = true;
