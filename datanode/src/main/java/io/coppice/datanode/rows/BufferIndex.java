@@ -18,8 +18,22 @@ final class BufferIndex {
     /// the readers whose snapshots are a little older.
     private static final int SPARED_ENTRIES = 16;
 
-    private record Entry(byte[] key, int arrival, @Nullable BufferedRow row)
+    /// @param first the key's first bytes, and `second` the next, which spare most comparisons a cache miss
+    private record Entry(
+            long first, long second, byte[] key, int arrival, @Nullable BufferedRow row)
             implements Comparable<Entry> {
+        Entry(byte[] key, int arrival, @Nullable BufferedRow row) {
+            this(wordAt(key, 0), wordAt(key, Long.BYTES), key, arrival, row);
+        }
+
+        private static long wordAt(byte[] key, int start) {
+            long word = 0;
+            for (int at = start; at < start + Long.BYTES; at++) {
+                word = word << Byte.SIZE | (at < key.length ? Byte.toUnsignedLong(key[at]) : 0);
+            }
+            return word;
+        }
+
         static Entry before(byte[] key) {
             return new Entry(key, -1, null);
         }
@@ -30,6 +44,12 @@ final class BufferIndex {
 
         @Override
         public int compareTo(Entry other) {
+            if (first != other.first) {
+                return Long.compareUnsigned(first, other.first);
+            }
+            if (second != other.second) {
+                return Long.compareUnsigned(second, other.second);
+            }
             int order = Arrays.compareUnsigned(key, other.key);
             return order != 0 ? order : Integer.compare(arrival, other.arrival);
         }

@@ -31,6 +31,7 @@ public final class Segment {
     /// Sketches of 2,048 buckets count distinct values to about 2%.
     public static final int SKETCH_SIZE_LOG2 = 11;
 
+    private static final int MAX_GUESSES = 8;
     private static final AtomicLong DAMAGE_REPORTS = new AtomicLong();
 
     private final MappedFile file;
@@ -139,24 +140,7 @@ public final class Segment {
 
     private int[] positionsOf(long rowId, long min, long max, SegmentColumn ids, Mapping mapping) {
         IntToLongFunction idByRank = rank -> ids.longAt(mapping, positionByRank(mapping, rank));
-        int first = 0;
-        int high = rows;
-        if (max - min == rows - 1L && idByRank.applyAsLong((int) (rowId - min)) == rowId) {
-            // Ids without gaps give the rank at once; earlier versions may lie just before it.
-            first = (int) (rowId - min);
-            while (first > 0 && idByRank.applyAsLong(first - 1) == rowId) {
-                first--;
-            }
-            high = first;
-        }
-        while (first < high) {
-            int middle = (first + high) >>> 1;
-            if (idByRank.applyAsLong(middle) < rowId) {
-                first = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
+        int first = rowId == min ? 0 : firstRankOf(rowId, min, max, idByRank);
         int end = first;
         while (end < rows && idByRank.applyAsLong(end) == rowId) {
             end++;
@@ -164,6 +148,29 @@ public final class Segment {
         int[] positions = Rows.range(first, end);
         Arrays.setAll(positions, i -> positionByRank(mapping, positions[i]));
         return positions;
+    }
+
+    /// Ids mostly rise evenly, so a few guesses find one. Any others are bisected.
+    private int firstRankOf(long rowId, long min, long max, IntToLongFunction idByRank) {
+        int below = 0;
+        int above = rows - 1;
+        long idBelow = min;
+        long idAbove = max;
+        for (int probes = 0; above - below > 1; probes++) {
+            double share =
+                    probes < MAX_GUESSES ? (double) (rowId - idBelow) / (idAbove - idBelow) : 0.5;
+            int rank =
+                    Math.clamp(below + Math.round(share * (above - below)), below + 1, above - 1);
+            long id = idByRank.applyAsLong(rank);
+            if (id < rowId) {
+                below = rank;
+                idBelow = id;
+            } else {
+                above = rank;
+                idAbove = id;
+            }
+        }
+        return above;
     }
 
     static int rowsIn(int segmentRows, int chunk) {
