@@ -22,6 +22,7 @@ import picocli.CommandLine.Command;
             RandomKeys.class,
             GlobalKeyInserts.class,
             SmallStatements.class,
+            WarmUp.class,
             KeyedCopy.class,
             DocumentSearch.class,
             ServerCode.class,

@@ -12,6 +12,7 @@ final class NodeServers implements AutoCloseable {
     private static final int COORDINATORS = 3;
 
     private final List<Process> processes = new ArrayList<>();
+    private final List<ProcessBuilder> nodes = new ArrayList<>();
     private final int clientPort;
 
     NodeServers(Path folder, int datanodes) throws IOException {
@@ -25,16 +26,31 @@ final class NodeServers implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         for (int port : ports) {
             String role =
-                    processes.size() < COORDINATORS
+                    nodes.size() < COORDINATORS
                             ? "coordinator --peers %s --replicas 3 --datanodes %d --port %d"
                                     .formatted(peers, datanodes, port + 2)
                             : "datanode --join " + peers;
-            launch(role + " --node " + address(port), folder.resolve("node-" + port));
+            add(role + " --node " + address(port), folder.resolve("node-" + port));
+        }
+        start();
+    }
+
+    /// Stops all nodes cleanly, and starts them again.
+    void restart() throws IOException {
+        processes.forEach(Process::destroy);
+        processes.forEach(process -> process.onExit().join());
+        processes.clear();
+        start();
+    }
+
+    private void start() throws IOException {
+        for (ProcessBuilder node : nodes) {
+            processes.add(node.start());
         }
         for (Process process : processes) {
             if (!String.valueOf(process.inputReader().readLine()).startsWith("ready")) {
                 close();
-                throw new IOException("a node did not start in " + folder);
+                throw new IOException("a node of the cluster did not start");
             }
         }
     }
@@ -43,7 +59,7 @@ final class NodeServers implements AutoCloseable {
         return "127.0.0.1:" + port;
     }
 
-    private void launch(String words, Path data) throws IOException {
+    private void add(String words, Path data) {
         List<String> command = new ArrayList<>(List.of(Server.script().toString()));
         command.addAll(List.of(words.split(" ", -1)));
         command.addAll(List.of("--data", data.toString()));
@@ -51,7 +67,7 @@ final class NodeServers implements AutoCloseable {
                 new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         // By default each would take half of the machine's memory.
         node.environment().put("COPPICE_JAVA_OPTS", "-Xmx2g");
-        processes.add(node.start());
+        nodes.add(node);
     }
 
     /// That of the first coordinator, whether or not it leads the catalog.
