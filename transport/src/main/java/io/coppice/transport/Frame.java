@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
@@ -60,29 +59,35 @@ record Frame(byte kind, long call, String name, byte[] body) {
                 new LengthFieldBasedFrameDecoder(MAX_BYTES, 0, Integer.BYTES, 0, Integer.BYTES));
     }
 
-    static Frame read(ByteBuf in) {
-        byte format = in.readByte();
+    /// @param in what follows the length
+    static Frame read(ByteBuffer in) {
+        byte format = in.get();
         if (format != FORMAT) {
             throw new IllegalStateException(
                     "a peer speaks message format " + format + ", not " + FORMAT);
         }
-        byte kind = in.readByte();
-        long call = in.readLong();
-        String name = in.readCharSequence(in.readUnsignedByte(), UTF_8).toString();
-        return new Frame(kind, call, name, ByteBufUtil.getBytes(in));
+        byte kind = in.get();
+        long call = in.getLong();
+        byte[] name = new byte[Byte.toUnsignedInt(in.get())];
+        byte[] body = new byte[in.get(name).remaining()];
+        in.get(body);
+        return new Frame(kind, call, new String(name, UTF_8), body);
     }
 
     ByteBuf encode() {
+        return Unpooled.wrappedBuffer(header(), body);
+    }
+
+    byte[] header() {
         byte[] nameBytes = name.getBytes(UTF_8);
         int headerBytes = 3 + Long.BYTES + nameBytes.length;
-        ByteBuffer header =
-                ByteBuffer.allocate(Integer.BYTES + headerBytes)
-                        .putInt(headerBytes + body.length)
-                        .put(FORMAT)
-                        .put(kind)
-                        .putLong(call)
-                        .put((byte) nameBytes.length)
-                        .put(nameBytes);
-        return Unpooled.wrappedBuffer(header.array(), body);
+        return ByteBuffer.allocate(Integer.BYTES + headerBytes)
+                .putInt(headerBytes + body.length)
+                .put(FORMAT)
+                .put(kind)
+                .putLong(call)
+                .put((byte) nameBytes.length)
+                .put(nameBytes)
+                .array();
     }
 }

@@ -2,6 +2,7 @@ package io.coppice.transport;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.serial.MessageCodecs;
 import io.coppice.engine.serial.Serial;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
@@ -38,6 +39,7 @@ final class Handlers {
     }
 
     private final Map<String, Handler<?>> byName = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Handler<?>> byType = new ConcurrentHashMap<>();
 
     @SuppressWarnings("unchecked") // The class is read from the request's own declaration.
     static <R> Class<R> replyType(Request<R> request) {
@@ -48,17 +50,31 @@ final class Handlers {
         if (byName.putIfAbsent(type.getSimpleName(), new Handler<>(type, action)) != null) {
             throw new IllegalStateException("two handlers are named " + type.getSimpleName());
         }
+        addDirect(type, action);
     }
 
+    <Q> void addDirect(Class<Q> type, Function<Q, ?> action) {
+        byType.put(type, new Handler<>(type, action));
+    }
+
+    @SuppressWarnings("unchecked") // Transport takes only handlers that give a request's reply.
     <R> R answer(Request<R> request) {
-        return replyType(request).cast(named(request.getClass().getSimpleName()).answer(request));
+        Handler<?> handler = byType.get(request.getClass());
+        if (handler == null) {
+            throw notReady(request.getClass().getSimpleName());
+        }
+        return (R) handler.answer(request);
     }
 
     Frame answer(Frame request) {
         try {
             Handler<?> handler = named(request.name());
-            Object reply = handler.answer(Serial.readMessage(request.body(), handler.type()));
-            return new Frame(Frame.REPLY, request.call(), "", Serial.writeMessage(reply));
+            Object reply = handler.answer(MessageCodecs.read(request.body(), handler.type()));
+            return new Frame(
+                    Frame.REPLY,
+                    request.call(),
+                    "",
+                    MessageCodecs.write(reply, REPLY_TYPES.get(handler.type())));
         } catch (RuntimeException | Error e) {
             SqlError error = SqlError.from(e);
             if (error.state() == SqlState.INTERNAL_ERROR) {
@@ -68,13 +84,17 @@ final class Handlers {
         }
     }
 
-    /// A node listens before all its parts have started, so an unknown request is worth a retry.
     private Handler<?> named(String name) {
         Handler<?> handler = byName.get(name);
         if (handler == null) {
-            throw SqlError.of(
-                    SqlState.NODE_UNREACHABLE, "the node is not ready for %s requests", name);
+            throw notReady(name);
         }
         return handler;
+    }
+
+    /// A node listens before all its parts have started, so an unknown request is worth a retry.
+    private static SqlError notReady(String name) {
+        return SqlError.of(
+                SqlState.NODE_UNREACHABLE, "the node is not ready for %s requests", name);
     }
 }

@@ -17,7 +17,7 @@ final class Responder extends SimpleChannelInboundHandler<ByteBuf> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, ByteBuf bytes) {
-        Frame frame = Frame.read(bytes);
+        Frame frame = Frame.read(bytes.nioBuffer());
         if (frame.kind() == Frame.PING) {
             context.writeAndFlush(frame.encode());
         } else if (frame.kind() == Frame.GREETING) {

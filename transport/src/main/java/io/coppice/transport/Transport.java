@@ -2,17 +2,19 @@ package io.coppice.transport;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.serial.MessageCodecs;
 import io.coppice.engine.serial.Serial;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannel;
 import io.netty.channel.nio.NioIoHandler;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -50,6 +53,7 @@ public final class Transport implements AutoCloseable {
     private final @Nullable Certificates certificates;
     private final @Nullable MutualTls tls;
     private final Handlers handlers = new Handlers();
+    private final DedicatedResponder dedicated;
     private final Map<Address, Connection> connections = new ConcurrentHashMap<>();
     private final EventLoopGroup loops =
             new MultiThreadIoEventLoopGroup(
@@ -64,6 +68,7 @@ public final class Transport implements AutoCloseable {
         this.mode = mode;
         this.certificates = certificates;
         this.tls = tls;
+        dedicated = new DedicatedResponder(handlers, tls);
         address =
                 mode == Mode.DIRECT && wanted.port() == 0
                         ? Address.inProcess(IN_PROCESS.incrementAndGet())
@@ -74,7 +79,8 @@ public final class Transport implements AutoCloseable {
         ChannelFuture bound =
                 new ServerBootstrap()
                         .group(loops)
-                        .channel(NioServerSocketChannel.class)
+                        .channelFactory(
+                                (ChannelFactory<ServerChannel>) () -> dedicated.new Listener())
                         .option(ChannelOption.SO_REUSEADDR, true)
                         .childHandler(initializer(this::prepareToAnswer))
                         .bind(wanted.host(), wanted.port())
@@ -128,6 +134,11 @@ public final class Transport implements AutoCloseable {
         handlers.add(type, handler);
     }
 
+    /// [#handle] for requests that only a node in this JVM may send.
+    public <R, Q extends Request<R>> void handleDirect(Class<Q> type, Function<Q, R> handler) {
+        handlers.addDirect(type, handler);
+    }
+
     /// Whether a call to `node` runs on the caller's thread.
     public boolean isDirect(Address node) {
         return direct(node) != null;
@@ -159,7 +170,13 @@ public final class Transport implements AutoCloseable {
             throw SqlError.of(SqlState.NODE_UNREACHABLE, "node %s is not running", node);
         }
         try {
-            return replyIn(send(connectionTo(node), request).join(), node, request);
+            return replyIn(
+                    connectionTo(node)
+                            .call(
+                                    nameOf(request),
+                                    MessageCodecs.write(request, request.getClass())),
+                    node,
+                    request);
         } catch (CompletionException e) {
             throw SqlError.from(e);
         }
@@ -167,21 +184,30 @@ public final class Transport implements AutoCloseable {
 
     /// [#call] without a thread that waits, for a request whose reply is small. What depends on the
     /// reply may run on an event loop, and so must not block.
-    public <R> CompletableFuture<R> start(Address node, Request<R> request) {
+    ///
+    /// @param waiter for a caller that expects the reply at once, and has nothing else to do. It may be given a
+    ///     wait of a few milliseconds at most, which it must run soon
+    public <R> CompletableFuture<R> start(
+            Address node, Request<R> request, @Nullable Executor waiter) {
         Connection connection = openConnection(node);
         if (connection == null) {
             return CompletableFuture.supplyAsync(
                     () -> call(node, request), Thread::startVirtualThread);
         }
         try {
-            return send(connection, request).thenApply(answer -> replyIn(answer, node, request));
+            return connection
+                    .start(
+                            nameOf(request),
+                            MessageCodecs.write(request, request.getClass()),
+                            waiter)
+                    .thenApply(answer -> replyIn(answer, node, request));
         } catch (SqlError e) {
             return CompletableFuture.failedFuture(e);
         }
     }
 
-    private static CompletableFuture<Frame> send(Connection connection, Request<?> request) {
-        return connection.send(request.getClass().getSimpleName(), Serial.writeMessage(request));
+    private static String nameOf(Request<?> request) {
+        return request.getClass().getSimpleName();
     }
 
     private static <R> R replyIn(Frame answer, Address node, Request<R> request) {
@@ -192,7 +218,7 @@ public final class Transport implements AutoCloseable {
                     ? SqlError.of(SqlState.CONNECTION_FAILURE, "node %s is shutting down", node)
                     : error;
         }
-        return Serial.readMessage(answer.body(), Handlers.replyType(request));
+        return MessageCodecs.read(answer.body(), Handlers.replyType(request));
     }
 
     private @Nullable Transport direct(Address node) {
@@ -209,7 +235,7 @@ public final class Transport implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The connection hears of the outcome.
     private Connection dial(Address node, @Nullable Connection previous) {
-        Connection connection = new Connection(node, previous);
+        Connection connection = new Connection(node, tls, previous);
         ChannelFuture connected =
                 new Bootstrap()
                         .group(loops)
@@ -247,6 +273,7 @@ public final class Transport implements AutoCloseable {
     public void close() {
         closed = true;
         IN_THIS_JVM.remove(address, this);
+        dedicated.close();
         loops.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
         connections
                 .values()

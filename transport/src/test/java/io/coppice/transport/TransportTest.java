@@ -12,10 +12,12 @@ import io.coppice.engine.vector.Batch;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -101,18 +103,75 @@ class TransportTest {
         start(Transport.Mode.TCP);
         CompletableFuture<Done> released = new CompletableFuture<>();
         server.handle(Wait.class, _ -> released.join());
-        assertThat(caller.start(server.address(), new Divide(6)).join()).isEqualTo(2);
+        assertThat(caller.start(server.address(), new Divide(6), null).join()).isEqualTo(2);
 
-        CompletableFuture<Done> slow = caller.start(server.address(), new Wait());
-        assertThat(caller.start(server.address(), new Divide(4)).join()).isEqualTo(3);
-        assertThatThrownBy(caller.start(server.address(), new Divide(0))::join)
+        CompletableFuture<Done> slow = caller.start(server.address(), new Wait(), null);
+        assertThat(caller.start(server.address(), new Divide(4), null).join()).isEqualTo(3);
+        assertThatThrownBy(caller.start(server.address(), new Divide(0), null)::join)
                 .hasMessageContaining("division by zero");
 
         server.close();
         assertThatThrownBy(slow::join).hasMessageContaining("lost the connection");
-        assertThatThrownBy(caller.start(server.address(), new Divide(4))::join)
+        assertThatThrownBy(caller.start(server.address(), new Divide(4), null)::join)
                 .hasMessageContaining("could not connect");
         released.complete(Done.DONE);
+    }
+
+    record WhichThread() implements Request<Boolean> {}
+
+    private void awaitDedicated() {
+        server.handle(WhichThread.class, _ -> Thread.currentThread().isVirtual());
+        while (caller.call(server.address(), new WhichThread())) {
+            Thread.onSpinWait();
+        }
+    }
+
+    @Test
+    @Timeout(30)
+    void aDedicatedConnectionCarriesRepliesAndErrorsAndFailsWithItsNode() throws IOException {
+        start(Transport.Mode.TCP);
+        awaitDedicated();
+        CompletableFuture<Done> released = new CompletableFuture<>();
+        server.handle(
+                Wait.class,
+                _ -> {
+                    server.close();
+                    return released.join();
+                });
+        assertThatThrownBy(() -> caller.call(server.address(), new Divide(0)))
+                .hasMessage("division by zero");
+        assertThat(caller.call(server.address(), new WhichThread())).isFalse();
+
+        assertThatThrownBy(() -> caller.call(server.address(), new Wait()))
+                .hasMessageContaining("lost the connection");
+        assertThat(caller.isConnected(server.address())).isFalse();
+        released.complete(Done.DONE);
+    }
+
+    @Test
+    @Timeout(30)
+    void aWaiterIsLetGoWhenTheReplyIsLate() throws IOException {
+        start(Transport.Mode.TCP);
+        awaitDedicated();
+        CompletableFuture<Done> released = new CompletableFuture<>();
+        server.handle(Wait.class, _ -> released.join());
+        List<Runnable> waits = new ArrayList<>();
+
+        CompletableFuture<Done> slow = caller.start(server.address(), new Wait(), waits::add);
+        assertThat(waits).hasSize(1).allSatisfy(Runnable::run);
+        assertThat(slow).isNotDone();
+        assertThat(caller.call(server.address(), new Divide(4))).isEqualTo(3);
+        released.complete(Done.DONE);
+        assertThat(slow.join()).isEqualTo(Done.DONE);
+    }
+
+    @Test
+    void aRequestForThisJvmCannotComeOverTheNetwork() throws IOException {
+        start(Transport.Mode.TCP);
+        server.handleDirect(Wait.class, _ -> Done.DONE);
+        assertThat(server.call(server.address(), new Wait())).isEqualTo(Done.DONE);
+        assertThatThrownBy(() -> caller.call(server.address(), new Wait()))
+                .hasMessageContaining("not ready for Wait");
     }
 
     @Test
@@ -133,6 +192,6 @@ class TransportTest {
     }
 
     private static Frame nextFrame(EmbeddedChannel channel) {
-        return Frame.read(channel.<ByteBuf>readOutbound().skipBytes(Integer.BYTES));
+        return Frame.read(channel.<ByteBuf>readOutbound().skipBytes(Integer.BYTES).nioBuffer());
     }
 }

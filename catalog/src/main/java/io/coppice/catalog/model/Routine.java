@@ -154,6 +154,11 @@ public record Routine(
     @Stored(fields = "routine builtIn")
     public record Step(long routine, @Nullable String builtIn) {}
 
+    /// How many of the values that a call passes are arguments. Any further one names their collation.
+    public int argumentsAmong(int passed) {
+        return isAggregate() ? passed : inputs().size();
+    }
+
     public boolean isAggregate() {
         return body instanceof Aggregate;
     }

@@ -113,7 +113,7 @@ public final class Usage {
         for (Fragment fragment : plan.fragments()) {
             QueryProfile.FragmentProfile run = profile.fragments().get(fragment.id());
             if (run != null) {
-                List<PlanNode> nodes = fragment.root().preorder();
+                List<PlanNode> nodes = fragment.nodes();
                 for (int number = 0; number < nodes.size(); number++) {
                     ran(database, nodes.get(number), run, number, now);
                 }

@@ -32,6 +32,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -106,11 +107,23 @@ final class Dispatch {
         localTasks
                 .entrySet()
                 .removeIf(tasks -> run.tryInline(tasks.getKey(), tasks.getValue(), this::start));
-        if (!remoteTasks.isEmpty()) {
-            openOnReceivers();
-            remoteTasks.forEach(this::startRemotely);
+        List<Runnable> waits = new ArrayList<>(0);
+        try {
+            if (!remoteTasks.isEmpty()) {
+                openOnReceivers();
+                remoteTasks.forEach(
+                        (node, tasks) ->
+                                startRemotely(
+                                        node, tasks, isAnsweredSoon(tasks) ? waits::add : null));
+            }
+            localTasks.values().forEach(tasks -> tasks.forEach(this::start));
+        } finally {
+            waits.forEach(Runnable::run);
         }
-        localTasks.values().forEach(tasks -> tasks.forEach(this::start));
+    }
+
+    private boolean isAnsweredSoon(List<Schedule.Slot> tasks) {
+        return run.repliesWithRows(tasks) && !run.listens(tasks.getFirst());
     }
 
     private void start(Runnable task) {
@@ -118,7 +131,7 @@ final class Dispatch {
     }
 
     private void openOnReceivers() {
-        List<Address> receivers = new ArrayList<>();
+        List<Address> receivers = new ArrayList<>(0);
         remoteTasks.forEach(
                 (node, tasks) -> {
                     if (Lists.any(tasks, run::listens)) {
@@ -141,14 +154,16 @@ final class Dispatch {
     }
 
     /// The tasks count as ended before their last rows wake the reader, which then has nothing to wait for.
-    private void startRemotely(Address node, List<Schedule.Slot> tasks) {
+    private void startRemotely(Address node, List<Schedule.Slot> tasks, @Nullable Executor waiter) {
         CompletableFuture<Void> ended = new CompletableFuture<>();
         if (join != null) {
             join.beforeSending();
         }
         CompletableFuture<RunTasks.Finished> reply =
                 remote.start(
-                        node, new RunTasks(schedule, null, transaction, tasks, join != null, null));
+                        node,
+                        new RunTasks(schedule, null, transaction, tasks, join != null, null),
+                        waiter);
         started.add(ended);
         var _ =
                 reply.thenAccept(finished -> take(finished, tasks, ended))

@@ -48,6 +48,7 @@ public final class QueryRunner implements AutoCloseable {
     private final Transport transport;
     private final Exchange exchange;
     private final RemotePlans remote;
+    private final DirectRun direct;
     private final long incarnation = new SecureRandom().nextLong();
     private final AtomicLong runs = new AtomicLong();
 
@@ -55,6 +56,7 @@ public final class QueryRunner implements AutoCloseable {
         this.transport = transport;
         exchange = new Exchange(transport, spillFolder);
         remote = new RemotePlans(transport);
+        direct = new DirectRun(transport, spillFolder);
     }
 
     /// Pushes a plan's result to `sink`, one batch at a time, though not always from this thread.
@@ -89,12 +91,18 @@ public final class QueryRunner implements AutoCloseable {
             Collections.copy(parameters.subList(init.parameter(), parameters.size()), values);
         }
         Placed placed = place(plan, request, List.copyOf(parameters));
-        profiles.putAll(
-                exchange.with(
-                        placed.schedule(),
-                        run ->
-                                new Dispatch(transport, remote, run, request, placed.sole())
-                                        .run(sink)));
+        Schedule schedule = placed.schedule();
+        SoleTask sole = placed.sole();
+        if (sole != null && direct.suits(schedule, sole)) {
+            profiles.put(
+                    plan.fragments().getFirst().id(),
+                    direct.run(schedule, sole, request.scope().cancellation(), sink));
+        } else {
+            profiles.putAll(
+                    exchange.with(
+                            schedule,
+                            run -> new Dispatch(transport, remote, run, request, sole).run(sink)));
+        }
         for (DistributedPlan sequel : plan.sequels()) {
             request.scope().relocateRows();
             run(sequel, request, parameters, _ -> true, profiles);
@@ -127,7 +135,7 @@ public final class QueryRunner implements AutoCloseable {
             boolean causedByValues =
                     error.state() == SqlState.CARDINALITY_VIOLATION
                             || error.state().code().startsWith("22");
-            if (!causedByValues || plan.fragments().stream().anyMatch(f -> f.root().writes())) {
+            if (!causedByValues || Lists.any(plan.fragments(), Fragment::writes)) {
                 throw error;
             }
             return Lists.map(types, type -> new Expr.Raise(error.report(), type));
@@ -144,7 +152,7 @@ public final class QueryRunner implements AutoCloseable {
                 case Site.Coordinator _ ->
                         slots.add(new Schedule.Slot(fragment.id(), 0, -1, here, here));
                 case Site.Shards site -> {
-                    boolean writes = fragment.root().writes();
+                    boolean writes = fragment.writes();
                     List<Integer> shards = ShardPruner.shards(site, bindings);
                     if (shards.size() > 1) {
                         shards =

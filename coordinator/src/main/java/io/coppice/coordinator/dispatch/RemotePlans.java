@@ -12,6 +12,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 
 /// Sends tasks to other processes, and with them only the id of a plan that the node has kept. Any thread may call it.
 final class RemotePlans {
@@ -32,22 +34,23 @@ final class RemotePlans {
     }
 
     /// See [Transport#start].
-    CompletableFuture<RunTasks.Finished> start(Address node, RunTasks request) {
+    CompletableFuture<RunTasks.Finished> start(
+            Address node, RunTasks request, @Nullable Executor waiter) {
         Schedule schedule = request.schedule();
         Sent plan = plans.get(schedule.fragments(), _ -> new Sent());
         RunTasks whole = request.with(schedule, plan.id());
         if (plan.holders().contains(node)) {
             Schedule bare = schedule.withFragments(List.of());
             return transport
-                    .start(node, request.with(bare, plan.id()))
+                    .start(node, request.with(bare, plan.id()), waiter)
                     .thenCompose(finished -> againIfForgotten(finished, node, whole));
         }
         if (plan.seenBy().add(node)) {
             // A plan that runs only once takes no room on the node.
-            return transport.start(node, request);
+            return transport.start(node, request, waiter);
         }
         plan.holders().add(node);
-        return transport.start(node, whole);
+        return transport.start(node, whole, waiter);
     }
 
     private CompletableFuture<RunTasks.Finished> againIfForgotten(

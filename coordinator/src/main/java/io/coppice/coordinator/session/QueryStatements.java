@@ -17,7 +17,6 @@ import io.coppice.planner.bind.ResultColumn;
 import io.coppice.planner.bind.StatementDescription;
 import io.coppice.planner.explain.ExplainOptions;
 import io.coppice.planner.explain.Explainer;
-import io.coppice.sql.ast.Name;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.Utility;
@@ -86,24 +85,8 @@ record QueryStatements(Session session) {
                             return true;
                         });
         QueryProfile profile = context.run(planned, arguments, false, sink);
-        reportToCursor(statement.node(), sink.rows(), context);
+        context.reportToCursor(description.command(), sink.rows());
         return new Outcome(context.identity().current().oid(), description, sink.rows(), profile);
-    }
-
-    /// Tells the cursor of a WHERE CURRENT OF what has come of it.
-    private void reportToCursor(Plannable statement, long rows, StatementContext context) {
-        Name cursor =
-                switch (statement) {
-                    case Plannable.Update update -> update.currentOf();
-                    case Plannable.Delete delete -> delete.currentOf();
-                    default -> null;
-                };
-        if (cursor == null) {
-            return;
-        }
-        session.portals()
-                .positionOf(cursor.text())
-                .report(context, statement instanceof Plannable.Delete, rows);
     }
 
     private static void release(ResultSpool heldBack, Consumer<Batch> client) {

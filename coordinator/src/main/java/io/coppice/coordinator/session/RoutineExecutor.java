@@ -120,7 +120,7 @@ final class RoutineExecutor implements AutoCloseable {
                     SqlState.FEATURE_NOT_SUPPORTED,
                     "trigger functions can only be called as triggers");
         }
-        int inputs = routine.inputs().size();
+        int inputs = routine.argumentsAmong(values.size());
         List<SqlType> types = List.copyOf(site.argumentTypes().subList(1, 1 + inputs));
         String collation = values.size() > inputs ? String.valueOf(values.getLast()) : null;
         return prepare(new RoutineInstance(routine, types, site.resultType(), collation));

@@ -82,7 +82,7 @@ final class RowIndependence {
 
     private static List<PlanNode> stepsOf(DistributedPlan plan) {
         List<PlanNode> steps = new ArrayList<>();
-        plan.allFragments().forEach(fragment -> steps.addAll(fragment.root().preorder()));
+        plan.allFragments().forEach(fragment -> steps.addAll(fragment.nodes()));
         return steps;
     }
 

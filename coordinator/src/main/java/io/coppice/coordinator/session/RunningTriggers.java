@@ -42,7 +42,7 @@ final class RunningTriggers {
 
     private static boolean reads(DistributedPlan plan, Table table) {
         return plan.allFragments().stream()
-                .flatMap(fragment -> fragment.root().preorder().stream())
+                .flatMap(fragment -> fragment.nodes().stream())
                 .anyMatch(
                         step ->
                                 step instanceof PlanNode.Scan scan

@@ -48,6 +48,7 @@ public final class Session implements AutoCloseable {
     private final TransactionSession transactions;
     private final ClientChannel client;
     private final Portals portals = new Portals();
+    private final SearchPaths searchPaths = new SearchPaths(this);
     private final PreparedStatements statements = new PreparedStatements();
     private final Notices notices = new Notices();
     private final RunningTriggers triggers = new RunningTriggers();
@@ -414,6 +415,10 @@ public final class Session implements AutoCloseable {
 
     TransactionBlock block() {
         return block;
+    }
+
+    SearchPaths searchPaths() {
+        return searchPaths;
     }
 
     Portals portals() {

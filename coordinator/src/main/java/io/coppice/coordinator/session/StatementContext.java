@@ -1,7 +1,6 @@
 package io.coppice.coordinator.session;
 
 import io.coppice.catalog.model.Catalog;
-import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Role;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Table;
@@ -45,7 +44,6 @@ import io.coppice.planner.bind.StatementTrigger;
 import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.transport.Address;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -108,32 +106,14 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                         scope != null
                                 ? scope.cancellation()::check
                                 : () -> session.cancellation().check());
-        searchPath = searchPathIn(catalogAtStart);
-    }
-
-    private List<String> searchPathIn(Catalog catalog) {
-        List<String> path = new ArrayList<>(List.of(session.transactions().temporarySchema()));
-        RolePrivileges rights =
-                new RolePrivileges(catalog, session.database().oid(), identity.current());
-        for (String written : session.settings().searchPath()) {
-            String name = written.equals("$user") ? identity.current().name() : written;
-            // Coppice's views must not hide the tables of the role that shares their schema's name.
-            boolean usable =
-                    catalog.findSchema(session.database().oid(), name)
-                            .map(schema -> rights.holds(schema.oid(), Privilege.USAGE))
-                            .orElse(!written.equals("$user"));
-            if (usable) {
-                path.add(name);
-            }
-        }
-        return path;
+        searchPath = session.searchPaths().of(identity.current(), catalogAtStart);
     }
 
     /// See [StatementScope#catchUp].
     boolean catchUp() {
         boolean redefined = scope().catchUp();
         if (redefined) {
-            searchPath = searchPathIn(scope().catalog());
+            searchPath = session.searchPaths().of(identity.current(), scope().catalog());
         }
         return redefined;
     }

@@ -29,7 +29,7 @@ enum PlanShape {
                 || !passesOn(plan.result().root())) {
             return OTHER;
         }
-        List<PlanNode> steps = plan.fragments().getFirst().root().preorder();
+        List<PlanNode> steps = plan.fragments().getFirst().nodes();
         List<PlanNode.Write> writes = Lists.only(steps, PlanNode.Write.class);
         if (Lists.any(steps, step -> step.inputs().size() > 1)) {
             return ONE_FRAGMENT;

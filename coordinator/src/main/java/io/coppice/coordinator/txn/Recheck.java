@@ -21,7 +21,7 @@ record Recheck(Snapshot snapshot, long lockClock) {
     }
 
     private static boolean suits(Fragment fragment, Catalog catalog) {
-        for (PlanNode.Scan scan : Lists.only(fragment.root().preorder(), PlanNode.Scan.class)) {
+        for (PlanNode.Scan scan : Lists.only(fragment.nodes(), PlanNode.Scan.class)) {
             if (scan.columns().contains(StoredColumn.ROW_ID)
                     && catalog.table(scan.table().id()).distribution()
                             instanceof Distribution.Reference(var copies)

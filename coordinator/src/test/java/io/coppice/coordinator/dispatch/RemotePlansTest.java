@@ -65,7 +65,8 @@ class RemotePlansTest {
                                 remote.start(
                                                 node.address(),
                                                 new RunTasks(
-                                                        run, null, null, List.of(), false, null))
+                                                        run, null, null, List.of(), false, null),
+                                                Runnable::run)
                                         .join()
                                         .profiles())
                         .hasSize(1);

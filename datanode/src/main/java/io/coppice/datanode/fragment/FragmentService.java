@@ -2,9 +2,13 @@ package io.coppice.datanode.fragment;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.coppice.cluster.commit.TransactionHandle;
+import io.coppice.cluster.task.BorrowShard;
 import io.coppice.cluster.task.RunTasks;
 import io.coppice.datanode.access.Storage;
+import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.exec.Parallel;
+import io.coppice.engine.exec.TaskHost;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.QueryProfile;
 import io.coppice.engine.spill.SpillFolder;
@@ -20,7 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/// Answers [RunTasks].
+/// Answers [RunTasks] and [BorrowShard].
 public final class FragmentService implements AutoCloseable {
     private final Storage storage;
     private final Exchange exchange;
@@ -35,6 +39,9 @@ public final class FragmentService implements AutoCloseable {
         this.storage = storage;
         exchange = new Exchange(transport, spillFolder);
         transport.handle(RunTasks.class, this::answer);
+        transport.handleDirect(
+                BorrowShard.class,
+                request -> hostOf(request.transaction(), request.task(), request.cancellation()));
     }
 
     @Override
@@ -85,13 +92,7 @@ public final class FragmentService implements AutoCloseable {
         IntConsumer task =
                 index -> {
                     Schedule.Slot slot = request.tasks().get(index);
-                    Storage.Site site =
-                            new Storage.Site(
-                                    request.transaction(),
-                                    slot.group(),
-                                    slot.shardIndex(),
-                                    run.cancellation());
-                    ShardHost host = new ShardHost(storage, site);
+                    TaskHost host = hostOf(request.transaction(), slot, run.cancellation());
                     profiles[index] =
                             lastRows == null
                                     ? run.run(slot, host)
@@ -103,5 +104,12 @@ public final class FragmentService implements AutoCloseable {
             Parallel.runInTurn(profiles.length, task, run.cancellation());
         }
         return new RunTasks.Finished(List.of(profiles), lastRows, null);
+    }
+
+    private TaskHost hostOf(
+            TransactionHandle transaction, Schedule.Slot task, Cancellation cancellation) {
+        return new ShardHost(
+                storage,
+                new Storage.Site(transaction, task.group(), task.shardIndex(), cancellation));
     }
 }

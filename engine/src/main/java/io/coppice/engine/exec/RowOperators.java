@@ -3,6 +3,7 @@ package io.coppice.engine.exec;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
+import io.coppice.engine.expr.KeptProjection;
 import io.coppice.engine.expr.Selector;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.function.TriggerCalls;
@@ -84,6 +85,40 @@ public final class RowOperators {
     }
 
     static boolean project(PlanNode.Project node, RowConsumer consumer, Task task) {
+        KeptProjection.Execution kept = keptProjection(node, task);
+        if (kept == null) {
+            return compileAndProject(node, consumer, task);
+        }
+        BatchSink sink = projecting(node.expressions(), kept, consumer.sink(0));
+        ScanHints hints = consumer.hints().throughProjection(node.expressions());
+        boolean wanted = task.produce(node.input(), new RowConsumer(1, _ -> sink, hints));
+        kept.finish();
+        return wanted;
+    }
+
+    /// Over many rows it pays to compile with the parameters' values.
+    private static KeptProjection.@Nullable Execution keptProjection(
+            PlanNode.Project node, Task task) {
+        boolean fewRows =
+                switch (node.input()) {
+                    case PlanNode.Scan scan ->
+                            scan.index() != null && !scan.index().readsOuterKeys();
+                    case PlanNode.Write _, PlanNode.ValueRows _ -> true;
+                    default -> false;
+                };
+        return fewRows
+                ? task.keptWithPlan(
+                                node,
+                                KeptProjection.class,
+                                () ->
+                                        new KeptProjection(
+                                                node.expressions(), node.input().types().size()))
+                        .start(task.bindings())
+                : null;
+    }
+
+    private static boolean compileAndProject(
+            PlanNode.Project node, RowConsumer consumer, Task task) {
         FieldReads fields = fieldReads(node, task.bindings());
         UnaryOperator<BatchSink> operator =
                 sink -> {
@@ -135,7 +170,12 @@ public final class RowOperators {
     }
 
     private static BatchSink projecting(List<Expr> expressions, Bindings bindings, BatchSink sink) {
-        UnaryOperator<Batch> projection = Evaluators.projection(expressions, bindings);
+        return projecting(expressions, Evaluators.projection(expressions, bindings), sink);
+    }
+
+    private static BatchSink projecting(
+            List<Expr> expressions, UnaryOperator<Batch> projection, BatchSink sink) {
+
         return Lists.any(expressions, WideProjection::mayWiden)
                 ? new WideProjection(projection, sink)
                 : batch -> sink.accept(projection.apply(batch));

@@ -46,6 +46,8 @@ public final class Task {
     /// One is enough: lookups take turns, and each has ended before its rows go on.
     private @Nullable Batch outerKeys;
 
+    private long sentBytes;
+
     /// @param drivers how many threads a pipeline may use
     public Task(
             Fragment fragment,
@@ -58,8 +60,20 @@ public final class Task {
         this.host = host;
         this.inputs = inputs;
         this.drivers = drivers;
-        nodes = fragment.root().preorder();
+        nodes = fragment.nodes();
         counters = Lists.map(nodes, _ -> new NodeCounters());
+    }
+
+    /// Pushes the fragment's rows, one batch at a time.
+    ///
+    /// @param pushers how many threads may take turns at it; with one, the rows keep their order
+    public void run(int pushers, ScanHints hints, BatchSink output) {
+        BatchSink counted =
+                batch -> {
+                    sentBytes += query.timed() ? batch.dataBytes() : batch.estimatedDataBytes();
+                    return output.accept(batch);
+                };
+        produce(fragment.root(), RowConsumer.locked(pushers, counted).withHints(hints));
     }
 
     /// Pushes all of a node's rows, in batches that are never empty.
@@ -128,6 +142,11 @@ public final class Task {
         return Lists.map(counters, NodeCounters::profile);
     }
 
+    public QueryProfile.TaskProfile profile(int shardIndex, int group) {
+        return new QueryProfile.TaskProfile(
+                shardIndex, group, profile(), sentBytes, elapsedNanos());
+    }
+
     public long elapsedNanos() {
         return System.nanoTime() - startNanos;
     }
@@ -165,6 +184,11 @@ public final class Task {
 
     TaskHost.Inputs inputs() {
         return inputs;
+    }
+
+    /// One object for this node, among all executions of its plan here.
+    <T> T keptWithPlan(PlanNode node, Class<T> type, Supplier<T> make) {
+        return fragment.outline().kept(numberOf(node), type, make);
     }
 
     /// One object of a type for this node, through all rounds of this task.

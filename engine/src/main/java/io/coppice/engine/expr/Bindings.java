@@ -81,7 +81,7 @@ public record Bindings(Environment environment, List<Expr> parameters) {
     }
 
     /// A user's function is called only for the rows that reach it, or a recursion would never end.
-    private static boolean isVolatileCall(Expr expression) {
+    static boolean isVolatileCall(Expr expression) {
         return expression instanceof Expr.Call call
                 && (RoutineCalls.isOne(call.signature())
                         || Functions.bySignature(call.signature()).volatility()

@@ -42,14 +42,14 @@ public sealed interface Expr {
         public static final Constant FALSE = new Constant(SqlType.BOOL, false);
 
         @JsonCreator
-        static Constant decode(
+        public static Constant decode(
                 @JsonProperty("type") SqlType type,
                 @JsonProperty("binary") byte @Nullable [] binary) {
             return new Constant(type, binary == null ? null : type.decode(binary));
         }
 
         @JsonProperty("binary")
-        byte @Nullable [] binary() {
+        public byte @Nullable [] binary() {
             return value == null ? null : type.encode(value);
         }
 

@@ -1,6 +1,5 @@
 package io.coppice.engine.serial;
 
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
@@ -19,20 +18,6 @@ import org.jspecify.annotations.Nullable;
 /// Lets sealed interfaces list their own members, and gives records the names of their [Stored].
 final class RecordNames extends JacksonAnnotationIntrospector {
     private static final long serialVersionUID = 1;
-
-    private final JsonFormat.Shape records;
-
-    /// @param records whether their components go by name or by position
-    RecordNames(JsonFormat.Shape records) {
-        this.records = records;
-    }
-
-    @Override
-    public JsonFormat.@Nullable Value findFormat(Annotated annotated) {
-        return annotated instanceof AnnotatedClass && annotated.getRawType().isRecord()
-                ? JsonFormat.Value.forShape(records)
-                : null;
-    }
 
     @Override
     public JsonTypeInfo.@Nullable Value findPolymorphicTypeInfo(

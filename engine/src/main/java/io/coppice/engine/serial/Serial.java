@@ -1,7 +1,6 @@
 package io.coppice.engine.serial;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
-import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -16,26 +15,19 @@ import com.fasterxml.jackson.dataformat.cbor.databind.CBORMapper;
 import io.coppice.engine.stack.DeepStack;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Type;
 import org.jspecify.annotations.Nullable;
 
 /// Turns records into CBOR and back.
 ///
 /// Components go by name, so one can be added later: old bytes give it null, zero or false. A member
-/// of a sealed interface has a tag. A stored record takes both from its [Stored]. In a message, which
-/// only a node of the same release reads, components go by position; those that stay behind
-/// (`@JsonIgnore`) must come last. A [Batch] and an `Expr.Constant` may appear anywhere.
+/// of a sealed interface has a tag. A stored record takes both from its [Stored]. A [Batch] and an `Expr.Constant` may appear anywhere.
 public final class Serial {
     /// So many levels fit on any thread's stack, with room to spare.
     private static final int USUAL_DEPTH = 300;
 
-    private static final Mappers BY_NAME = new Mappers(JsonFormat.Shape.OBJECT);
-    private static final Mappers BY_POSITION = new Mappers(JsonFormat.Shape.ARRAY);
-
-    private record Mappers(ObjectMapper usual, ObjectMapper deep) {
-        Mappers(JsonFormat.Shape records) {
-            this(mapper(records, USUAL_DEPTH), mapper(records, Integer.MAX_VALUE));
-        }
-    }
+    private static final ObjectMapper USUAL = mapper(USUAL_DEPTH);
+    private static final ObjectMapper DEEP = mapper(Integer.MAX_VALUE);
 
     private interface Conversion<T> {
         T with(ObjectMapper mapper) throws IOException;
@@ -43,9 +35,9 @@ public final class Serial {
 
     private Serial() {}
 
-    private static ObjectMapper mapper(JsonFormat.Shape records, int maxDepth) {
+    private static ObjectMapper mapper(int maxDepth) {
         return CBORMapper.builder(factory(maxDepth))
-                .annotationIntrospector(new RecordNames(records))
+                .annotationIntrospector(new RecordNames())
                 .addModule(new ValueModule())
                 .visibility(PropertyAccessor.IS_GETTER, JsonAutoDetect.Visibility.NONE)
                 .defaultPropertyInclusion(
@@ -77,24 +69,25 @@ public final class Serial {
     }
 
     public static byte[] write(Object value) {
-        return convert(BY_NAME, mapper -> mapper.writeValueAsBytes(value));
+        return convert(mapper -> mapper.writeValueAsBytes(value));
     }
 
     public static <T> T read(byte[] bytes, Class<T> type) {
-        return convert(BY_NAME, mapper -> mapper.readValue(bytes, type));
+        return convert(mapper -> mapper.readValue(bytes, type));
     }
 
-    public static byte[] writeMessage(Object value) {
-        return convert(BY_POSITION, mapper -> mapper.writeValueAsBytes(value));
+    static byte[] writeAs(Object value, Type type) {
+        return convert(
+                mapper -> mapper.writerFor(mapper.constructType(type)).writeValueAsBytes(value));
     }
 
-    public static <T> T readMessage(byte[] bytes, Class<T> type) {
-        return convert(BY_POSITION, mapper -> mapper.readValue(bytes, type));
+    static Object readAs(byte[] bytes, Type type) {
+        return convert(mapper -> mapper.readValue(bytes, mapper.constructType(type)));
     }
 
-    private static <T> T convert(Mappers mappers, Conversion<T> conversion) {
+    private static <T> T convert(Conversion<T> conversion) {
         try {
-            return conversion.with(mappers.usual());
+            return conversion.with(USUAL);
         } catch (IOException e) {
             if (!isTooDeep(e)) {
                 throw new UncheckedIOException(e);
@@ -105,7 +98,7 @@ public final class Serial {
         return DeepStack.call(
                 () -> {
                     try {
-                        return conversion.with(mappers.deep());
+                        return conversion.with(DEEP);
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }

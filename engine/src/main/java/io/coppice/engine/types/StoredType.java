@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// @param identity that of a domain, a composite type or an extension's type
 /// @param base that of a domain
 @Stored(fields = "kind modifier element enumType identity base attributes")
-record StoredType(
+public record StoredType(
         TypeKind kind,
         int modifier,
         @Nullable SqlType element,
@@ -19,7 +19,11 @@ record StoredType(
         @Nullable TypeIdentity identity,
         @Nullable SqlType base,
         @Nullable List<CompositeType.Attribute> attributes) {
-    SqlType type() {
+    public static StoredType of(SqlType type) {
+        return type.stored();
+    }
+
+    public SqlType type() {
         if (base != null) {
             return new DomainType(requireNonNull(identity), base);
         }

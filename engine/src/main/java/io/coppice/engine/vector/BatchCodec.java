@@ -9,6 +9,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 
 /// Writes a batch's values as bytes, for messages, logs and spill files. The reader gives the types.
@@ -68,8 +69,9 @@ public final class BatchCodec {
                     FORMAT);
         }
         int rows = in.getInt();
-        return new Batch(
-                rows, types.stream().map(type -> read(type, rows, in)).toArray(Vector[]::new));
+        Vector[] columns = new Vector[types.size()];
+        Arrays.setAll(columns, column -> read(types.get(column), rows, in));
+        return new Batch(rows, columns);
     }
 
     /// Objects in their binary form, as byte strings.

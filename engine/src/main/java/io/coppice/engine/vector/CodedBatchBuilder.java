@@ -48,7 +48,8 @@ public final class CodedBatchBuilder {
     }
 
     public CodedBatchBuilder(List<SqlType> types) {
-        plain = types.stream().map(VectorBuilder::of).toArray(VectorBuilder[]::new);
+        plain = new VectorBuilder[types.size()];
+        Arrays.setAll(plain, column -> VectorBuilder.of(types.get(column)));
         coded = new Codes[plain.length];
     }
 

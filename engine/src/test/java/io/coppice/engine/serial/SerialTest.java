@@ -14,9 +14,15 @@ import io.coppice.engine.types.Numeric;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TextContext;
 import io.coppice.engine.vector.Batch;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SerialTest {
     @Test
@@ -41,7 +47,9 @@ class SerialTest {
 
         assertThat(Serial.read(Serial.write(fragment), Fragment.class)).isEqualTo(fragment);
         assertThat(Serial.read(Serial.write(condition), Expr.class)).isEqualTo(condition);
-        assertThat(Serial.readMessage(Serial.writeMessage(fragment), Fragment.class))
+        assertThat(
+                        MessageCodecs.read(
+                                MessageCodecs.write(fragment, Fragment.class), Fragment.class))
                 .isEqualTo(fragment);
     }
 
@@ -52,9 +60,7 @@ class SerialTest {
             deep = new Expr.Not(deep);
         }
         int levels = 0;
-        for (Expr back = Serial.read(Serial.write(deep), Expr.class);
-                back instanceof Expr.Not(Expr input);
-                back = input) {
+        for (Expr back = roundTrip(deep); back instanceof Expr.Not(Expr input); back = input) {
             levels++;
         }
         assertThat(levels).isEqualTo(20_000);
@@ -64,12 +70,49 @@ class SerialTest {
     void soMayAConstant() throws Exception {
         String text = "[".repeat(1000) + "]".repeat(1000);
         Expr deep = new Expr.Constant(SqlType.JSONB, SqlType.JSONB.parse(text, TextContext.UTC));
-        Serial.read(Serial.write(Expr.Constant.TRUE), Expr.class);
+        roundTrip(Expr.Constant.TRUE);
 
-        FutureTask<Expr> trip = new FutureTask<>(() -> Serial.read(Serial.write(deep), Expr.class));
+        FutureTask<Expr> trip = new FutureTask<>(() -> roundTrip(deep));
         Thread.ofPlatform().stackSize(150_000).start(trip);
 
         assertThat(trip.get()).isEqualTo(deep);
+    }
+
+    private static Expr roundTrip(Expr value) {
+        return MessageCodecs.read(
+                MessageCodecs.write(Serial.read(Serial.write(value), Expr.class), Expr.class),
+                Expr.class);
+    }
+
+    private record Assorted(
+            long big,
+            double real,
+            float single,
+            short small,
+            boolean truth,
+            List<Integer> numbers,
+            Map<UUID, List<String>> texts,
+            Set<Long> others,
+            Comparison constant,
+            SqlType type) {}
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, -1, 63, 64, -65, Long.MIN_VALUE, Long.MAX_VALUE})
+    void aMessageKeepsValuesOfEveryKind(long big) {
+        Assorted sent =
+                new Assorted(
+                        big,
+                        Double.longBitsToDouble(big),
+                        -0.1f,
+                        (short) big,
+                        big < 0,
+                        Arrays.asList((int) big, null),
+                        Map.of(new UUID(big, ~big), List.of("", "é𝄞".repeat(200))),
+                        Set.of(big),
+                        Comparison.LESS,
+                        SqlType.arrayOf(SqlType.varchar(3)));
+        assertThat(MessageCodecs.read(MessageCodecs.write(sent, Assorted.class), Assorted.class))
+                .isEqualTo(sent);
     }
 
     record Sparse(String first, Expr second, int third, @JsonIgnore Runnable local) {}
@@ -78,7 +121,7 @@ class SerialTest {
     void aMessageKeepsThePlacesOfItsNullsAndLeavesBehindWhatIsIgnored() {
         Sparse sent = new Sparse(null, Expr.Constant.FALSE, 3, () -> {});
 
-        assertThat(Serial.readMessage(Serial.writeMessage(sent), Sparse.class))
+        assertThat(MessageCodecs.read(MessageCodecs.write(sent, Sparse.class), Sparse.class))
                 .isEqualTo(new Sparse(null, Expr.Constant.FALSE, 3, null));
     }
 

@@ -30,7 +30,7 @@ record RoutineCall(
         Expr.Constant oid = Objects.requireNonNull(RexTrees.constant(operands.getFirst()));
         Routine routine =
                 (Routine) catalog.find((Long) Objects.requireNonNull(oid.value())).orElseThrow();
-        int end = routine.isAggregate() ? operands.size() : 1 + routine.inputs().size();
+        int end = 1 + routine.argumentsAmong(operands.size() - 1);
         Expr.Constant collation =
                 end < operands.size() ? RexTrees.constant(operands.get(end)) : null;
         return new RoutineCall(

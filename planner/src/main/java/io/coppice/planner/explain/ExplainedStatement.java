@@ -54,7 +54,7 @@ record ExplainedStatement(
     }
 
     static Stream<PlanNode.Scan> scansOf(Fragment fragment) {
-        return fragment.root().preorder().stream()
+        return fragment.nodes().stream()
                 .filter(PlanNode.Scan.class::isInstance)
                 .map(PlanNode.Scan.class::cast);
     }

@@ -81,7 +81,7 @@ final class ExpressionLabels {
             return List.of();
         }
         for (Fragment fragment : fragments.values()) {
-            for (PlanNode.Join join : Lists.only(fragment.root().preorder(), PlanNode.Join.class)) {
+            for (PlanNode.Join join : Lists.only(fragment.nodes(), PlanNode.Join.class)) {
                 if (join.looksUp()
                         && Lists.any(join.build().preorder(), node -> isSame(node, scan))) {
                     return Lists.map(join.outerKeys(), key -> name(key, join.probe()));
@@ -261,7 +261,7 @@ final class ExpressionLabels {
         if (RoutineCalls.isOne(call.signature())
                 && call.arguments().getFirst() instanceof Expr.Constant(_, Long oid)
                 && catalog.find(oid).orElse(null) instanceof Routine routine) {
-            int end = routine.isAggregate() ? arguments.size() : 1 + routine.inputs().size();
+            int end = 1 + routine.argumentsAmong(arguments.size() - 1);
             return routine.name() + list(arguments.subList(1, end));
         }
         if (CodeCalls.isOne(call.signature())) {

@@ -137,7 +137,7 @@ final class PlanTree {
         ExplainNode scan =
                 ExplainNode.of("Custom Scan")
                         .about("(Coppice Adaptive)", "Custom Plan Provider", "Coppice Adaptive");
-        for (PlanNode node : fragment.root().preorder()) {
+        for (PlanNode node : fragment.nodes()) {
             if (node instanceof PlanNode.Receive receive) {
                 subplanOnce(subject.fragment(receive.fragmentId())).ifPresent(scan::above);
             }
@@ -210,7 +210,7 @@ final class PlanTree {
 
     private TaskOutline shown(Fragment fragment, int shardIndex) {
         IdentityHashMap<PlanNode, NodeProfile> profiles = new IdentityHashMap<>();
-        List<PlanNode> preorder = fragment.root().preorder();
+        List<PlanNode> preorder = fragment.nodes();
         for (TaskProfile task : subject.tasksOf(fragment)) {
             for (int i = 0; task.shardIndex() == shardIndex && i < preorder.size(); i++) {
                 profiles.put(preorder.get(i), task.nodes().get(i));

@@ -34,10 +34,11 @@ record Flow(
         boolean hinted = false;
         Set<PlanNode> above = Collections.newSetFromMap(new IdentityHashMap<>(4));
         for (Fragment fragment : schedule.fragments()) {
-            if (!addReaders(fragment.root(), source, above)) {
+            if (fragment.outline().receives().isEmpty()
+                    || !addReaders(fragment.root(), source, above)) {
                 continue;
             }
-            for (PlanNode node : fragment.root().preorder()) {
+            for (PlanNode node : fragment.nodes()) {
                 if (reads(node, source)) {
                     readingNodes++;
                     readers.addAll(schedule.slotsOf(fragment.id()));
@@ -106,15 +107,17 @@ record Flow(
     }
 
     List<Address> hostsOf(int partition) {
-        return readers.stream()
-                .filter(reader -> partitionOf(reader) == partition)
-                .map(Schedule.Slot::host)
-                .distinct()
-                .toList();
+        return hostsOf(Lists.filter(readers, reader -> partitionOf(reader) == partition));
     }
 
     List<Address> hosts() {
-        return readers.stream().map(Schedule.Slot::host).distinct().toList();
+        return hostsOf(readers);
+    }
+
+    private static List<Address> hostsOf(List<Schedule.Slot> tasks) {
+        List<Address> hosts = new ArrayList<>(1);
+        tasks.forEach(task -> Lists.intern(hosts, task.host()));
+        return hosts;
     }
 
     private static boolean reads(PlanNode node, Fragment source) {

@@ -66,11 +66,12 @@ final class Outbox implements BatchSink {
     /// Sends what is left, and with it the word that nothing follows.
     void finish() {
         for (Address host : flow.hosts()) {
-            List<Exchange.PartitionBatch> rest =
-                    buffers.values().stream()
-                            .filter(buffer -> buffer.rows.size() > 0 && buffer.hosts.contains(host))
-                            .map(PartitionBuffer::partitionBatch)
-                            .toList();
+            List<Exchange.PartitionBatch> rest = new ArrayList<>(1);
+            for (PartitionBuffer buffer : buffers.values()) {
+                if (buffer.rows.size() > 0 && buffer.hosts.contains(host)) {
+                    rest.add(buffer.partitionBatch());
+                }
+            }
             transmitter.send(host, rest, true);
         }
     }

@@ -7,10 +7,8 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.exec.Cancellation;
 import io.coppice.engine.exec.QueryContext;
-import io.coppice.engine.exec.RowConsumer;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.exec.TaskHost;
-import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
@@ -26,7 +24,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -54,15 +51,7 @@ public final class QueryRun implements AutoCloseable {
     QueryRun(Schedule schedule, Transport transport, SpillFolder spillFolder) {
         this.schedule = schedule;
         this.transport = transport;
-        Cancellation cancellation = new Cancellation();
-        query =
-                new QueryContext(
-                        new Bindings(
-                                schedule.environment().checkedBy(cancellation::check),
-                                schedule.parameters()),
-                        cancellation,
-                        schedule.timed(),
-                        spillFolder);
+        query = schedule.newContext(new Cancellation(), spillFolder);
         shuffles = new Shuffles(schedule, transport, query);
         for (Fragment source : schedule.fragments().subList(0, schedule.fragments().size() - 1)) {
             Flow flow = Flow.of(source, schedule);
@@ -132,13 +121,12 @@ public final class QueryRun implements AutoCloseable {
     /// Whether its tasks are likely to be short, and wait for no other task.
     private static boolean isShort(Fragment fragment) {
         return !Lists.any(
-                fragment.root().preorder(),
-                node -> node instanceof PlanNode.Receive || mayRunLong(node));
+                fragment.nodes(), node -> node instanceof PlanNode.Receive || mayRunLong(node));
     }
 
     private boolean isShortWithItsInputs(Fragment fragment) {
         return !Lists.any(
-                fragment.root().preorder(),
+                fragment.nodes(),
                 node ->
                         node instanceof PlanNode.Receive input
                                 ? !isShortWithItsInputs(schedule.fragment(input.fragmentId()))
@@ -188,9 +176,7 @@ public final class QueryRun implements AutoCloseable {
     public boolean listens(Schedule.Slot task) {
         return flowOf(task.fragment()).takesFilters()
                 || Shuffles.occurIn(schedule.fragment(task.fragment()))
-                || Lists.any(
-                        schedule.fragment(task.fragment()).root().preorder(),
-                        PlanNode.Receive.class::isInstance);
+                || !schedule.fragment(task.fragment()).outline().receives().isEmpty();
     }
 
     /// How many nodes are sent a fragment's rows.
@@ -239,22 +225,13 @@ public final class QueryRun implements AutoCloseable {
         Fragment fragment = schedule.fragment(slot.fragment());
         int siblings = Lists.filter(schedule.slotsOf(slot.fragment()), this::isHere).size();
         int drivers = Math.ceilDiv(CORES, siblings);
-        TaskInputs inputs = new TaskInputs(this, slot, fragment.root());
+        TaskInputs inputs = new TaskInputs(this, slot, fragment);
         Task task = new Task(fragment, query, host, inputs, drivers);
-        AtomicLong sentBytes = new AtomicLong();
-        BatchSink counted =
-                batch -> {
-                    sentBytes.addAndGet(
-                            schedule.timed() ? batch.dataBytes() : batch.estimatedDataBytes());
-                    return output.accept(batch);
-                };
         try {
             RuntimeFilterCollector filters = filterCollectors.get(slot.fragment());
             ScanHints hints = filters == null ? ScanHints.NONE : filters.await(cancellation());
             // Rows on their way into a table keep their order, since pruning depends on it.
-            task.produce(
-                    fragment.root(),
-                    RowConsumer.locked(schedule.writes() ? 1 : drivers, counted).withHints(hints));
+            task.run(schedule.writes() ? 1 : drivers, hints, output);
             inputs.declineUnread();
             finish.run();
         } catch (SqlError error) {
@@ -264,12 +241,7 @@ public final class QueryRun implements AutoCloseable {
         } finally {
             inputs.close();
         }
-        return new QueryProfile.TaskProfile(
-                slot.shardIndex(),
-                slot.group(),
-                task.profile(),
-                sentBytes.get(),
-                task.elapsedNanos());
+        return task.profile(slot.shardIndex(), slot.group());
     }
 
     private Map<Integer, Inbox> inboxesOf(Flow flow) {

@@ -1,10 +1,14 @@
 package io.coppice.transport.exchange;
 
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.exec.QueryContext;
+import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.TriggerCalls;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.Fragment;
+import io.coppice.engine.spill.SpillFolder;
 import io.coppice.transport.Address;
 import java.util.List;
 import java.util.UUID;
@@ -42,7 +46,7 @@ public record Schedule(
     }
 
     public boolean writes() {
-        return Lists.any(fragments, fragment -> fragment.root().writes());
+        return Lists.any(fragments, Fragment::writes);
     }
 
     /// Whether its tasks must all run to their end, whoever reads their rows. Triggers may write in the plan's place.
@@ -50,8 +54,13 @@ public record Schedule(
         return writes()
                 || Lists.any(
                         fragments,
-                        fragment ->
-                                Lists.any(fragment.root().preorder(), TriggerCalls::queuesRows));
+                        fragment -> Lists.any(fragment.nodes(), TriggerCalls::queuesRows));
+    }
+
+    /// What its tasks in this JVM have in common.
+    public QueryContext newContext(Cancellation cancellation, SpillFolder spillFolder) {
+        Bindings bindings = new Bindings(environment.checkedBy(cancellation::check), parameters);
+        return new QueryContext(bindings, cancellation, timed, spillFolder);
     }
 
     /// The same run, of a plan that is left out or put back.

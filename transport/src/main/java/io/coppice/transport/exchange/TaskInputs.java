@@ -1,7 +1,7 @@
 package io.coppice.transport.exchange;
 
-import io.coppice.engine.collect.Lists;
 import io.coppice.engine.exec.TaskHost;
+import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.Routing;
 import io.coppice.engine.prune.ScanHints;
@@ -24,10 +24,10 @@ final class TaskInputs implements TaskHost.Inputs {
 
     private long shuffles;
 
-    TaskInputs(QueryRun run, Schedule.Slot reader, PlanNode root) {
+    TaskInputs(QueryRun run, Schedule.Slot reader, Fragment fragment) {
         this.run = run;
         this.reader = reader;
-        nodes = Lists.only(root.preorder(), PlanNode.Receive.class);
+        nodes = fragment.outline().receives();
     }
 
     @Override
