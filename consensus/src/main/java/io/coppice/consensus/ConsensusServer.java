@@ -204,6 +204,9 @@ public final class ConsensusServer<C> implements AutoCloseable {
     /// Stops a replica and deletes its log and snapshot, all or nothing.
     public synchronized void erase(int group) throws IOException {
         stop(group);
+        if (sharedLog != null) {
+            sharedLog.erase(logOf(group));
+        }
         Durable.deleteAtomically(logOf(group), folder.resolve("erased"));
     }
 

@@ -88,7 +88,7 @@ final class LocalLog {
                 });
         if (entries.isEmpty()
                 || entries.getFirst().number() != pointer.stream()
-                || !SharedLog.pointerIn(entries.getFirst(), pointer.log()).equals(file)) {
+                || !SharedLog.pathIn(entries.getFirst(), pointer.log()).equals(file)) {
             throw SharedLogFiles.damaged(pointer.log(), pointer.stream());
         }
         return entries.subList(1, entries.size());

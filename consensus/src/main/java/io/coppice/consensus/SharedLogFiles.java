@@ -41,7 +41,10 @@ final class SharedLogFiles implements AutoCloseable {
     private final Path folder;
     private final AppliedMark mark;
     private @Nullable FileChannel file;
-    private long writtenBytes;
+
+    /// A file that may not be written any further counts as full.
+    private long writtenBytes = FULL_FILE_BYTES;
+
     private long allocatedBytes;
 
     /// Call once the log is known to be whole.
@@ -85,11 +88,12 @@ final class SharedLogFiles implements AutoCloseable {
             if (each.getKey() != last + 1) {
                 throw damaged(folder, last + 1);
             }
+            long end = requireNonNullElse(files.higherKey(each.getKey()), Long.MAX_VALUE);
             try (DataInputStream in =
                     new DataInputStream(
                             new BufferedInputStream(Files.newInputStream(each.getValue())))) {
                 for (Entry entry;
-                        (entry = next(in)) != null && entry.number() == last + 1;
+                        last + 1 < end && (entry = next(in)) != null && entry.number() == last + 1;
                         last++) {
                     reader.accept(entry);
                 }
@@ -132,18 +136,22 @@ final class SharedLogFiles implements AutoCloseable {
         return (int) checksum.getValue();
     }
 
-    /// Writes entries that follow the last, and syncs them.
+    /// Writes entries that follow the last, and syncs them. After a failure they go to a new file, since the kernel may
+    /// take pages for clean that it could not write.
     void append(List<Entry> entries) throws IOException {
         FileChannel channel =
                 file != null && writtenBytes < FULL_FILE_BYTES
                         ? file
                         : startFile(entries.getFirst().number());
-        writtenBytes = write(channel, encode(entries), writtenBytes);
-        if (writtenBytes > allocatedBytes) {
-            allocatedBytes = write(channel, ByteBuffer.allocate(ZEROS_AHEAD_BYTES), writtenBytes);
+        long start = writtenBytes;
+        writtenBytes = FULL_FILE_BYTES;
+        long end = write(channel, encode(entries), start);
+        if (end > allocatedBytes) {
+            allocatedBytes = write(channel, ByteBuffer.allocate(ZEROS_AHEAD_BYTES), end);
         }
         channel.force(false);
         mark.advance(entries.getLast().number());
+        writtenBytes = end;
     }
 
     private static ByteBuffer encode(List<Entry> entries) {
@@ -171,7 +179,7 @@ final class SharedLogFiles implements AutoCloseable {
         return position + bytes.limit();
     }
 
-    /// A file that has this name already holds no whole entry. It is emptied, as it may be the only one left.
+    /// A file that has this name already holds no entry that was synced. It is emptied, as it may be the only one left.
     private FileChannel startFile(long first) throws IOException {
         closeFile();
         file =
@@ -180,10 +188,10 @@ final class SharedLogFiles implements AutoCloseable {
                         StandardOpenOption.CREATE,
                         StandardOpenOption.TRUNCATE_EXISTING,
                         StandardOpenOption.WRITE);
-        writtenBytes = 0;
-        allocatedBytes = 0;
         file.force(true);
         Durable.sync(folder);
+        writtenBytes = 0;
+        allocatedBytes = 0;
         return file;
     }
 

@@ -25,7 +25,7 @@ record StreamPointer(long stream, Path log) {
     }
 
     void write(Path file) throws IOException {
-        Path parent = Durable.createDirectories(requireNonNull(file.getParent()));
+        Path parent = requireNonNull(file.getParent());
         Durable.write(file, (stream + " " + parent.relativize(log)).getBytes(UTF_8));
     }
 }

@@ -154,6 +154,42 @@ class LocalLogTest {
     }
 
     @Test
+    void aGroupWhoseFolderIsAwayKeepsItsEntriesUnlessItWasErased() throws IOException {
+        Files.move(root.resolve("x"), root.resolve("away"));
+        try (SharedLog shared = new SharedLog(folder)) {
+            LocalLog other = open("y", shared);
+            append(other, "p");
+            other.purge();
+        }
+        Files.move(root.resolve("away"), root.resolve("x"));
+        assertThat(replay("x", 0)).isEqualTo("abc");
+
+        try (SharedLog shared = new SharedLog(folder)) {
+            shared.erase(root.resolve("x"));
+        }
+        assertThat(replay("x", 0)).isEqualTo("abc");
+        Durable.deleteTree(root.resolve("x"));
+        new SharedLog(folder).close();
+        assertThat(folder).doesNotExist();
+    }
+
+    @Test
+    void aWriteThatFailedIsMadeAgainInANewFile() throws IOException {
+        try (SharedLog shared = new SharedLog(folder)) {
+            LocalLog log = open("x", shared);
+            append(log, "d");
+            Thread.currentThread().interrupt(); // This closes the file under the write.
+            assertThatThrownBy(() -> append(log, "e")).isInstanceOf(IOException.class);
+            assertThat(Thread.interrupted()).isTrue();
+
+            LocalLog reopened = new LocalLog(root.resolve("x"), shared);
+            assertThat(replay(reopened, 0)).isEqualTo("abcde");
+            append(reopened, "f");
+        }
+        assertThat(replay("x", 0)).isEqualTo("abcdef");
+    }
+
+    @Test
     void replayStartsAfterTheCheckpoint() throws IOException {
         assertThat(replay("x", 2)).isEqualTo("c");
         assertThat(replay("x", 3)).isEmpty();
