@@ -15,6 +15,7 @@ final class IndexSweep {
     private final StoredIndex index;
     private final long staleAtStart;
     private EntryRange unread;
+    private long removed;
 
     IndexSweep(StoredIndex index) {
         this.index = index;
@@ -35,6 +36,7 @@ final class IndexSweep {
         new EntryResolver(runs, requireNonNull(index.layout()))
                 .resolve(page, _ -> true)
                 .forEach(match -> needed.set(match.entry()));
+        removed += page.size() - needed.cardinality();
         if (needed.cardinality() < page.size()) {
             index.store()
                     .remove(
@@ -44,7 +46,7 @@ final class IndexSweep {
                                     .toList());
         }
         if (page.size() < PAGE_ENTRIES) {
-            index.noteSwept(staleAtStart);
+            index.noteSwept(staleAtStart, removed);
             return false;
         }
         unread = unread.past(page.getLast(), false);

@@ -40,6 +40,9 @@ final class StoredIndex {
     /// A sweep is due once one entry in this many may be out of date.
     private static final int STALE_SHARE = 4;
 
+    /// The same after a sweep that found little, as when updates leave the keys as they are.
+    private static final int STALE_SHARE_AFTER_FEW = 2;
+
     /// What an entry takes on disk beside its key, at most.
     private static final int ENTRY_BYTES = 12;
 
@@ -60,6 +63,7 @@ final class StoredIndex {
     private final CachedIndex cached;
     private volatile @Nullable IndexLayout layout;
     private volatile boolean dropped;
+    private int staleShare = STALE_SHARE;
 
     StoredIndex(
             IndexStore store,
@@ -294,10 +298,12 @@ final class StoredIndex {
         long all = markers.values().stream().mapToLong(Long::longValue).sum();
         return layout != null
                 && staleEntries() >= LEAST_STALE_ENTRIES
-                && staleEntries() * STALE_SHARE >= all;
+                && staleEntries() * staleShare >= all;
     }
 
-    synchronized void noteSwept(long entries) {
+    /// @param entries how many were thought to be out of date
+    synchronized void noteSwept(long entries, long removed) {
+        staleShare = removed * STALE_SHARE < entries ? STALE_SHARE_AFTER_FEW : STALE_SHARE;
         mark(Map.of(STALE, staleEntries() - entries), List.of());
     }
 
