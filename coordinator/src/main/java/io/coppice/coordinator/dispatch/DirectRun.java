@@ -35,6 +35,7 @@ final class DirectRun implements TaskHost.Inputs {
     /// EXPLAIN ANALYZE shows the coordinator's task too.
     boolean suits(Schedule schedule, SoleTask sole) {
         return !schedule.timed()
+                && sole.join() == null
                 && schedule.fragments().getLast().root() instanceof PlanNode.Receive
                 && !Lists.any(
                         schedule.fragments().getFirst().nodes(), PlanNode.Shuffle.class::isInstance)

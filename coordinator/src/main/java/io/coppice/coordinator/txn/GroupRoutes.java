@@ -14,6 +14,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -146,9 +147,20 @@ final class GroupRoutes {
         TransactionHandle handle = handle();
         Participants participants = transaction.participants();
         Map<Integer, R> answers = new ConcurrentSkipListMap<>();
+        AtomicReference<SqlError> first = new AtomicReference<>();
         IntConsumer call =
-                group ->
+                group -> {
+                    try {
                         answers.put(group, participants.call(group, requests.apply(group, handle)));
+                    } catch (SqlError e) {
+                        // The others may be waiting for locks, and a deadlock's victim must let go
+                        // of its own.
+                        if (first.compareAndSet(null, e) && !participants.areNear()) {
+                            participants.interrupt(handle.statement());
+                        }
+                        throw requireNonNull(first.get());
+                    }
+                };
         interruptibly(() -> participants.forEach(handle.joined().keySet(), call));
         return List.copyOf(answers.values());
     }

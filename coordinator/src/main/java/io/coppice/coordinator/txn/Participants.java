@@ -162,7 +162,7 @@ final class Participants {
         }
     }
 
-    private boolean areNear() {
+    boolean areNear() {
         return !Lists.any(List.copyOf(leaders.values()), leader -> !leader.isInProcess());
     }
 
