@@ -57,3 +57,8 @@ SELECT 'x' ~ '[a-c-e]';
 SELECT 'x' ~ '[[:word:]-z]';
 SELECT 'x' ~ '\q';
 SELECT 'x' ~ '(?z)x';
+
+-- Text that only some matches need, or need in another case, rules nothing out.
+SELECT t, t ~ 'x(abc)?y' AS optional, t ~ 'x(abc|)y' AS either, t ~ 'x(?!abc)' AS unless, t ~ '(?i)XABC' AS any_case, t ~ 'x(abc){1,2}y' AS needed,
+    regexp_replace(t, 'b(c)y', '\1') AS replaced
+FROM (VALUES ('xy'), ('xabcy'), ('-xabcabcy'), ('')) AS given (t);

@@ -73,6 +73,10 @@ public final class Regex {
     private final int groups;
     private final RegexTree tree;
     private final boolean anchored;
+
+    /// What a text must contain, which is far quicker to look for than a match.
+    private final String required;
+
     private final Dissection.Part whole;
     private final List<Look> lookarounds;
     private final Dfa anywhere;
@@ -94,6 +98,7 @@ public final class Regex {
         tree = parser.parse();
         groups = parser.groups();
         anchored = tree.isAnchored();
+        required = anchored || options.ignoresCase ? "" : RequiredText.of(tree).longest();
         whole = new Dissection.Part(tree, options.ignoresCase);
         anywhere = new Dfa(tree, false, !anchored);
         // Reading backwards finds every position at which something lies ahead.
@@ -109,6 +114,9 @@ public final class Regex {
     }
 
     public boolean isFoundIn(String text) {
+        if (!text.contains(required)) {
+            return false;
+        }
         return whole.mayFail()
                 ? nth(text, 0, 1) != null
                 : anywhere.end(prepare(text), 0, text.length(), true) >= 0;
@@ -147,6 +155,9 @@ public final class Regex {
     private BitSet startsIn(SearchedText subject) {
         if (anchored) {
             return onlyFirst;
+        }
+        if (!subject.text().contains(required)) {
+            return new BitSet();
         }
         if (starts == null) {
             starts = new Dfa(tree, true, true);

@@ -2,6 +2,7 @@ package io.coppice.engine.regex;
 
 import io.coppice.engine.collect.Lists;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 
 /// What a text must contain, in some case, for a regular expression to be found in it.
@@ -18,7 +19,20 @@ public sealed interface RequiredText {
         return of(new RegexParser(source, options).parse());
     }
 
-    private static RequiredText of(RegexTree tree) {
+    /// The longest fragment that it cannot do without, perhaps an empty one.
+    default String longest() {
+        return switch (this) {
+            case Fragment(String text) -> text;
+            case AllOf(var parts) ->
+                    parts.stream()
+                            .map(RequiredText::longest)
+                            .max(Comparator.comparingInt(String::length))
+                            .orElse("");
+            case AnyOf _ -> "";
+        };
+    }
+
+    static RequiredText of(RegexTree tree) {
         return switch (tree) {
             case RegexTree.Concatenation(var items) -> ofSequence(items);
             case RegexTree.Alternation(var branches) ->
