@@ -200,13 +200,14 @@ public final class SharedLog implements AutoCloseable {
     }
 
     private void forgetReleased() {
-        streams.entrySet()
-                .removeIf(
-                        stream ->
-                                Files.notExists(stream.getValue())
-                                        && (erased.remove(stream.getKey())
-                                                || Files.isDirectory(
-                                                        stream.getValue().getParent())));
+        streams.entrySet().removeIf(stream -> isReleased(stream.getKey(), stream.getValue()));
+        erased.retainAll(streams.keySet());
+    }
+
+    private boolean isReleased(long stream, Path pointer) {
+        return Files.notExists(pointer)
+                && (erased.contains(stream)
+                        || Files.isDirectory(requireNonNull(pointer.getParent())));
     }
 
     /// Call once its groups have stopped. If their checkpoints hold all of it, nothing is left.
