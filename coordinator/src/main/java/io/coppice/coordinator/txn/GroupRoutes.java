@@ -18,6 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// An attempt's way to the leaders of replica groups, and what its requests carry there.
 final class GroupRoutes {
@@ -147,7 +148,7 @@ final class GroupRoutes {
         TransactionHandle handle = handle();
         Participants participants = transaction.participants();
         Map<Integer, R> answers = new ConcurrentSkipListMap<>();
-        AtomicReference<SqlError> first = new AtomicReference<>();
+        AtomicReference<@Nullable SqlError> first = new AtomicReference<>();
         IntConsumer call =
                 group -> {
                     try {
