@@ -55,6 +55,9 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
                         open(request.group(), request.transaction())
                                 .undo(request.after(), request.through(), request.keepLocks()));
         obey(
+                ShardMessages.ConfirmOpen.class,
+                request -> open(request.group(), request.transaction()));
+        obey(
                 ShardMessages.Interrupt.class,
                 request ->
                         open(request.group(), request.transaction())

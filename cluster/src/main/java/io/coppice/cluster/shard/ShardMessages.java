@@ -19,6 +19,9 @@ public final class ShardMessages {
     /// Opens a transaction. From then on, a leader that does not know it has lost its writes.
     public record Join(int group, TransactionId transaction) implements Request<Done> {}
 
+    /// Fails unless the leader still has the transaction.
+    public record ConfirmOpen(int group, TransactionId transaction) implements Request<Done> {}
+
     /// Takes back what the statements numbered above `after` and up to `through` did.
     public record Undo(
             int group, TransactionId transaction, int after, int through, boolean keepLocks)

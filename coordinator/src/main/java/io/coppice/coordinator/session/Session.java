@@ -234,12 +234,16 @@ public final class Session implements AutoCloseable {
     }
 
     /// Takes note of an error.
-    public void fail(SqlError error) {
+    ///
+    /// @return the error to report
+    public SqlError fail(SqlError failure) {
+        SqlError error = block.blame(failure);
         shared.observer.failed(error);
         if (error.state() == SqlState.DEADLOCK_DETECTED) {
             shared.cluster.usage().add(database.oid(), Usage.Measure.DEADLOCKS, 1);
         }
         block.fail();
+        return error;
     }
 
     public Prepared statement(String name) {

@@ -67,6 +67,11 @@ final class TransactionBlock implements Settings.TransactionModes {
         return requireNonNull(transaction);
     }
 
+    /// See [Transaction#blame].
+    SqlError blame(SqlError error) {
+        return transaction == null || state == BlockState.FAILED ? error : transaction.blame(error);
+    }
+
     long startTime() {
         return startTime;
     }

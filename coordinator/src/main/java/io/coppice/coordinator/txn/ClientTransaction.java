@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 
 /// A transaction on its coordinator. Its rows and row locks are on the leaders that it has joined.
 final class ClientTransaction implements Transaction {
+    /// Classes of errors: of connections, rollbacks, operators and Coppice itself.
+    private static final Set<String> NOT_CAUSED_BY_OTHERS = Set.of("08", "40", "57", "XX");
+
     /// Each attempt keeps its locks and so gets further. Only a fault could use these up.
     private static final int MAX_ATTEMPTS = 1000;
 
@@ -174,6 +177,20 @@ final class ClientTransaction implements Transaction {
             if (!hadRead) {
                 forgetSnapshot();
             }
+        }
+    }
+
+    @Override
+    public SqlError blame(SqlError error) {
+        if (ended || NOT_CAUSED_BY_OTHERS.contains(error.state().code().substring(0, 2))) {
+            return error;
+        }
+        try {
+            requireUsable();
+            participants.confirmOpen();
+            return error;
+        } catch (SqlError loss) {
+            return loss.state() == SqlState.SERIALIZATION_FAILURE ? loss : error;
         }
     }
 

@@ -183,15 +183,20 @@ final class Participants {
     }
 
     void undo(int after, int through, boolean keepLocks) {
+        callInTurn(group -> new ShardMessages.Undo(group, id, after, through, keepLocks));
+    }
+
+    /// @throws SqlError 40001 if a group has lost the transaction
+    void confirmOpen() {
+        callInTurn(group -> new ShardMessages.ConfirmOpen(group, id));
+    }
+
+    private void callInTurn(IntFunction<Request<Done>> requests) {
         try {
-            leaders.keySet().forEach(group -> undoIn(group, after, through, keepLocks));
+            leaders.keySet().forEach(group -> call(group, requests.apply(group)));
         } catch (SqlError e) {
             throw ClusterClient.mayHaveBeenCarriedOut(e) ? lost(e) : e;
         }
-    }
-
-    private void undoIn(int group, int after, int through, boolean keepLocks) {
-        call(group, new ShardMessages.Undo(group, id, after, through, keepLocks));
     }
 
     void interrupt(int statement) {

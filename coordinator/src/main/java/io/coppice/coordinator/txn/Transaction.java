@@ -2,6 +2,7 @@ package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.cluster.lock.LockWaits;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
 import java.util.function.Function;
 
@@ -24,6 +25,10 @@ public interface Transaction {
             Cancellation cancellation,
             LockWaits.Timeouts timeouts,
             Function<StatementScope, T> body);
+
+    /// The error to report for a statement that has failed. If the transaction has lost its locks unnoticed, others
+    /// may have caused the failure by what those should have kept them from, so it is 40001.
+    SqlError blame(SqlError error);
 
     /// The newest catalog with this transaction's changes, for describing a statement outside [#execute].
     Catalog catalog();

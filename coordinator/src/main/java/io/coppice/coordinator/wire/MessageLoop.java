@@ -122,9 +122,9 @@ final class MessageLoop {
             if (error.state() == SqlState.INTERNAL_ERROR) {
                 LOG.error("A statement failed", failure);
             }
-            session.fail(error);
+            SqlError reported = session.fail(error);
             session.checkAlive();
-            output.report(Severity.ERROR, error);
+            output.report(Severity.ERROR, reported);
             output.flush();
             return false;
         }

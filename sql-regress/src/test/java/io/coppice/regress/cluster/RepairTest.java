@@ -36,6 +36,28 @@ class RepairTest {
     @TempDir Path folder;
 
     @Test
+    void aFailureAfterRowLocksWereLostAsksForARetry() throws Exception {
+        try (Nodes nodes = new Nodes(folder)) {
+            nodes.start(1, 1);
+            try (Client client = nodes.connect();
+                    Client rival = nodes.connect()) {
+                client.insist(
+                        "CREATE TABLE turn (taken bool)",
+                        "INSERT INTO turn VALUES (false)",
+                        "CREATE TABLE prize ()");
+                client.run("BEGIN", "UPDATE turn SET taken = true");
+                assertThat(client.attempt("DROP TABLE other")).isEqualTo("ERROR 42P01");
+
+                client.run("ROLLBACK", "BEGIN", "UPDATE turn SET taken = true");
+                nodes.stop("datanode-1");
+                nodes.startDatanode("datanode-1");
+                rival.insist("UPDATE turn SET taken = true", "DROP TABLE prize");
+                assertThat(client.attempt("DROP TABLE prize")).isEqualTo("ERROR 40001");
+            }
+        }
+    }
+
+    @Test
     void replicasAreMadeAgainFromHealthyOnes() throws Exception {
         try (Nodes nodes = new Nodes(folder)) {
             nodes.start(3, 3);
