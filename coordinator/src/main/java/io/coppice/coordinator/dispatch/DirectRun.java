@@ -3,8 +3,8 @@ package io.coppice.coordinator.dispatch;
 import io.coppice.cluster.task.BorrowShard;
 import io.coppice.coordinator.txn.SoleTask;
 import io.coppice.engine.collect.Lists;
-import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.exec.Parallel;
 import io.coppice.engine.exec.QueryContext;
 import io.coppice.engine.exec.Task;
 import io.coppice.engine.exec.TaskHost;
@@ -17,6 +17,7 @@ import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.NonEmptySink;
 import io.coppice.transport.Transport;
 import io.coppice.transport.exchange.Schedule;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -48,14 +49,9 @@ final class DirectRun implements TaskHost.Inputs {
         Cancellation own = new Cancellation();
         try (var _ = statement.subscribe(own::cancel);
                 QueryContext query = schedule.newContext(own, spillFolder)) {
-            try {
-                return new QueryProfile.FragmentProfile(
-                        List.of(run(schedule, sole, query, sink)), 1);
-            } catch (RuntimeException | Error e) {
-                own.cancel(SqlError.from(e));
-                own.check();
-                throw e;
-            }
+            List<QueryProfile.TaskProfile> tasks = new ArrayList<>(1);
+            Parallel.run(1, _ -> tasks.add(run(schedule, sole, query, sink)), own);
+            return new QueryProfile.FragmentProfile(tasks, 1);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.coppice.datanode.segment;
 
 import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionarySeries;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class DictionaryCache {
     static final DictionaryCache SHARED = new DictionaryCache();
 
-    private static final long BUDGET_BYTES = Runtime.getRuntime().maxMemory() / 16;
+    private static final long BUDGET_BYTES = Runtime.getRuntime().maxMemory() / 10;
 
     /// One that was used this lately is still being scanned, and dropping it would free nothing.
     private static final long IN_USE_NANOS = 100_000_000;
@@ -20,6 +21,7 @@ final class DictionaryCache {
 
     private static final class Entry {
         final ReentrantLock lock = new ReentrantLock();
+        final DictionarySeries series = new DictionarySeries(true);
         final StoredStrings.Appender strings = new StoredStrings.Appender();
 
         /// How many chunks have been decoded; guarded by the lock, as the strings are.
@@ -62,15 +64,26 @@ final class DictionaryCache {
                                     .entries(),
                             scratch);
                 }
+                if (endsAt(column, mapping, chunk, key)) {
+                    entry.strings.trim();
+                }
                 weigh(key, entry, entry.strings.retainedBytes());
             }
             return key.firstChunk() + entry.chunks <= chunk
                     ? null
                     : new Dictionary(
-                            entry.strings.strings(), block.base() + block.entries().count(), entry);
+                            entry.strings.strings(),
+                            block.base() + block.entries().count(),
+                            entry.series);
         } finally {
             entry.lock.unlock();
         }
+    }
+
+    private static boolean endsAt(SegmentColumn column, Mapping mapping, int chunk, Key key) {
+        return chunk + 1 == column.chunkCount()
+                || !(column.block(mapping, chunk + 1) instanceof Block.Shared next
+                        && next.firstChunk() == key.firstChunk());
     }
 
     private synchronized @Nullable Entry use(Key key, boolean create) {

@@ -67,6 +67,10 @@ public final class SegmentColumn {
         return fields.get(keys);
     }
 
+    int chunkCount() {
+        return chunkSummaries.length;
+    }
+
     public Summary summary() {
         return summary;
     }

@@ -1,6 +1,8 @@
 package io.coppice.datanode.segment;
 
 import io.coppice.engine.hash.StringIndex;
+import io.coppice.engine.hash.ValueHash;
+import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.BatchCodec;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.Rows;
@@ -72,6 +74,7 @@ final class SharedDictionaryWriter implements AutoCloseable {
         int base = index.size();
         int[] numbers = new int[count];
         long[] codes = new long[count];
+        ValueHash.of(strings.withType(SqlType.BYTEA), count, codes);
         index.number(strings, count, true, numbers, codes);
         int added = index.size() - base;
         if (added > MAX_NEW_SHARE * (count - nullCount) + 1) {

@@ -46,12 +46,22 @@ record StoredStrings(
         private int[] ends = {};
         private int size;
 
+        /// With the hash that each string may get.
         long retainedBytes() {
-            return data.length + 2L * Integer.BYTES * starts.length;
+            return data.length + (2L * Integer.BYTES + Long.BYTES) * starts.length;
         }
 
         BytesVector strings() {
             return new BytesVector(SqlType.BYTEA, data, starts, ends, null);
+        }
+
+        /// Gives up the room for more.
+        void trim() {
+            if (starts.length > size) {
+                data = Arrays.copyOf(data, ends[size - 1] + Long.BYTES);
+                starts = Arrays.copyOf(starts, size);
+                ends = Arrays.copyOf(ends, size);
+            }
         }
 
         void append(StoredStrings stored, ReadBuffers scratch) {

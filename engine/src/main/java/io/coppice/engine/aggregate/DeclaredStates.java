@@ -7,7 +7,7 @@ import io.coppice.engine.function.AggregateDefinition;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.Environment;
 import io.coppice.engine.function.Functions;
-import io.coppice.engine.hash.StringHashes;
+import io.coppice.engine.hash.ValueHash;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.SqlType;
@@ -31,9 +31,8 @@ final class DeclaredStates implements GroupedStates {
     private final PlanNode.Aggregate.Stage stage;
     private final CallSite site;
     private final List<Accumulator> accumulators = new ArrayList<>();
-    private final VectorBuffer nullFlags = new VectorBuffer();
+    private final VectorBuffer buffer = new VectorBuffer();
     private long retainedBytes;
-    private final StringHashes hasher = new StringHashes();
 
     DeclaredStates(
             AggregateCall call,
@@ -112,7 +111,7 @@ final class DeclaredStates implements GroupedStates {
                 Arrays.copyOf(arguments.columns(), arguments.columns().length, LongVector[].class);
         boolean[] nulls = null;
         for (LongVector argument : longs) {
-            nulls = nullFlags.eitherNull(nulls, argument.nulls(), arguments.size());
+            nulls = buffer.eitherNull(nulls, argument.nulls(), arguments.size());
         }
         for (int row = 0; row < arguments.size(); row++) {
             if (nulls == null || !nulls[row]) {
@@ -122,7 +121,8 @@ final class DeclaredStates implements GroupedStates {
     }
 
     private void addHashes(StringVector strings, int count, int[] groups) {
-        long[] hashes = hasher.of(strings, count);
+        long[] hashes = buffer.longs(count);
+        ValueHash.of(strings, count, hashes);
 
         // Few groups are weighed once for the batch.
         boolean few = accumulators.size() <= count / 8;

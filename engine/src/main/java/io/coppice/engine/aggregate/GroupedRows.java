@@ -1,12 +1,12 @@
 package io.coppice.engine.aggregate;
 
+import io.coppice.engine.hash.GroupKeys;
 import io.coppice.engine.hash.GroupTable;
 import io.coppice.engine.hash.KeyIndex;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
-import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchCursor;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Rows;
@@ -18,18 +18,21 @@ import java.util.stream.IntStream;
 /// The groups of a hash aggregation in memory: their keys, and the state of each call.
 public final class GroupedRows {
     private final List<Integer> keyColumns;
-    private final List<SqlType> keyTypes;
+
     private final GroupTable table;
-    private final BatchBuilder keys;
+    private final GroupKeys keys;
     private final List<GroupedCall> calls;
     private int[] zeros = {};
 
+    /// @param byCode see [GroupTable#GroupTable(int, boolean)]
     public GroupedRows(
-            PlanNode.Aggregate node, List<SqlType> inputTypes, AggregateContext context) {
+            PlanNode.Aggregate node,
+            List<SqlType> inputTypes,
+            AggregateContext context,
+            boolean byCode) {
         keyColumns = node.keys();
-        table = new GroupTable(keyColumns.size());
-        keyTypes = keyColumns.stream().map(inputTypes::get).toList();
-        keys = new BatchBuilder(keyTypes);
+        table = new GroupTable(keyColumns.size(), byCode);
+        keys = new GroupKeys(table, keyColumns.stream().map(inputTypes::get).toList());
         calls =
                 node.calls().stream()
                         .map(
@@ -49,12 +52,17 @@ public final class GroupedRows {
             addToCalls(input, zeros);
             return;
         }
-        Batch inputKeys = input.select(keyColumns);
-        int[] groups = table.add(inputKeys);
-        if (!GroupTable.keepsKeys(keyTypes)) {
-            keys.append(inputKeys, table.firstRows(), table.newGroups());
-        }
-        addToCalls(input, groups);
+        addToCalls(input, keys.add(input.select(keyColumns)));
+    }
+
+    /// Whether [#add] can take these rows.
+    public boolean continuesWith(Batch input) {
+        return table.continuesWith(input.select(keyColumns));
+    }
+
+    /// See [GroupTable#stringCount].
+    public int stringCount() {
+        return table.stringCount();
     }
 
     /// The rows of the last [#add] that started a group.
@@ -90,7 +98,7 @@ public final class GroupedRows {
         int count = groupCount();
         try {
             List<BatchCursor> parts = new ArrayList<>();
-            parts.add(new BatchCursor(List.of(keys(count)).iterator()));
+            parts.add(new BatchCursor(List.of(new Batch(count, keys.columns())).iterator()));
             calls.forEach(call -> parts.add(new BatchCursor(call.results(count))));
             for (int left = count; left > 0; ) {
                 int size = left;
@@ -113,17 +121,11 @@ public final class GroupedRows {
     }
 
     public long retainedBytes() {
-        long total = table.retainedBytes() + keys.retainedBytes();
+        long total = keys.retainedBytes();
         for (GroupedCall call : calls) {
             total += call.retainedBytes();
         }
         return total;
-    }
-
-    private Batch keys(int count) {
-        return GroupTable.keepsKeys(keyTypes)
-                ? new Batch(count, table.keys(keyTypes.getFirst()))
-                : new Batch(count, keys.build().columns());
     }
 
     private void addToCalls(Batch input, int[] groups) {

@@ -126,6 +126,11 @@ final class MinMaxStates implements GroupedStates {
         best = StateArrays.grow(best, groupCount);
         seen = StateArrays.grow(seen, groupCount);
         boolean floats = type.representation() == Representation.FLOAT;
+        if (groupCount == 1 && count > 0 && !floats && values.nulls() == null) {
+            best[0] = bestOf(values.values(), count, seen[0] ? best[0] : values.values()[0]);
+            seen[0] = true;
+            return;
+        }
         for (int row = 0; row < count; row++) {
             if (!values.isNull(row)) {
                 int group = groups[row];
@@ -142,5 +147,14 @@ final class MinMaxStates implements GroupedStates {
                 }
             }
         }
+    }
+
+    private long bestOf(long[] values, int count, long first) {
+        long flip = greatest ? 0 : -1;
+        long most = first ^ flip;
+        for (int row = 0; row < count; row++) {
+            most = Math.max(most, values[row] ^ flip);
+        }
+        return most ^ flip;
     }
 }

@@ -4,6 +4,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.expr.Bindings;
 import io.coppice.engine.expr.Evaluators;
 import io.coppice.engine.function.Environment;
+import io.coppice.engine.hash.GroupKeys;
 import io.coppice.engine.hash.GroupTable;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Expr;
@@ -12,7 +13,6 @@ import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
-import io.coppice.engine.vector.BatchBuilder;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
@@ -111,7 +111,7 @@ public final class PartialAggregator {
 
     private final class Groups {
         private final GroupTable table = new GroupTable(keyCount);
-        private final BatchBuilder keys = new BatchBuilder(inputTypes.subList(0, keyCount));
+        private final GroupKeys keys = new GroupKeys(table, inputTypes.subList(0, keyCount));
         private final List<GroupedStates> states =
                 Lists.map(
                         calls,
@@ -129,9 +129,7 @@ public final class PartialAggregator {
                 zeros = Rows.room(zeros, input.size());
                 numbers = zeros;
             } else {
-                Batch inputKeys = input.select(Lists.range(0, keyCount));
-                numbers = table.add(inputKeys);
-                keys.append(inputKeys, table.firstRows(), table.newGroups());
+                numbers = keys.add(input.select(Lists.range(0, keyCount)));
             }
             states.forEach(each -> each.add(input, numbers, count()));
         }
@@ -141,7 +139,7 @@ public final class PartialAggregator {
         }
 
         long retainedBytes() {
-            return table.retainedBytes() + keys.retainedBytes() + stateBytes();
+            return keys.retainedBytes() + stateBytes();
         }
 
         long stateBytes() {
@@ -151,7 +149,7 @@ public final class PartialAggregator {
         Batch rows() {
             Vector[] results =
                     states.stream().map(each -> each.results(count())).toArray(Vector[]::new);
-            return new Batch(count(), keys.build().columns()).withColumns(results);
+            return new Batch(count(), keys.columns()).withColumns(results);
         }
     }
 }

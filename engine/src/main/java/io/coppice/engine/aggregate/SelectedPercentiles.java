@@ -40,6 +40,7 @@ final class SelectedPercentiles implements GroupedCall {
     private @Nullable Object[] fractions = {};
     private @Nullable SortedGroups sorted;
     private int rows;
+    private int withFraction;
     private int scale;
 
     /// @param call its arguments are the first two columns, and it is ordered by the second
@@ -93,8 +94,9 @@ final class SelectedPercentiles implements GroupedCall {
         rows += count;
         pages.add(new Page(Arrays.copyOf(values.values(), count), Arrays.copyOf(groups, count)));
         fractions = StateArrays.grow(fractions, groupCount);
-        for (int row = 0; row < count; row++) {
+        for (int row = 0; row < count && withFraction < groupCount; row++) {
             if (fractions[groups[row]] == null) {
+                withFraction++;
                 fractions[groups[row]] = input.column(0).value(row);
             }
         }
@@ -122,7 +124,11 @@ final class SelectedPercentiles implements GroupedCall {
             return sorted.results(groupCount);
         }
         int[] ends = new int[groupCount + 1];
-        long[] values = byGroup(ends);
+        long[] values = groupCount == 1 ? ofOneGroup(ends) : byGroup(ends);
+        pages.clear();
+        for (int row = 0; isFloat() && row < rows; row++) {
+            values[row] = flipped(Double.doubleToLongBits(Double.longBitsToDouble(values[row])));
+        }
         VectorBuilder results = VectorBuilder.of(call.type());
         for (int group = 0; group < groupCount; group++) {
             int from = group == 0 ? 0 : ends[group - 1];
@@ -147,7 +153,15 @@ final class SelectedPercentiles implements GroupedCall {
                 });
     }
 
-    /// The values group by group, as longs in their order.
+    private long[] ofOneGroup(int[] ends) {
+        long[] words = new long[rows];
+        for (Page page : pages) {
+            System.arraycopy(page.values(), 0, words, ends[0], page.values().length);
+            ends[0] += page.values().length;
+        }
+        return words;
+    }
+
     private long[] byGroup(int[] ends) {
         for (Page page : pages) {
             for (int group : page.groups()) {
@@ -158,21 +172,15 @@ final class SelectedPercentiles implements GroupedCall {
             ends[group] += ends[group - 1];
         }
         long[] words = new long[rows];
-        boolean floats = isFloat();
+
         for (Page page : pages) {
             context.checkpoint().run();
             long[] values = page.values();
             int[] groups = page.groups();
             for (int row = 0; row < groups.length; row++) {
-                words[ends[groups[row]]++] =
-                        floats
-                                ? flipped(
-                                        Double.doubleToLongBits(
-                                                Double.longBitsToDouble(values[row])))
-                                : values[row];
+                words[ends[groups[row]]++] = values[row];
             }
         }
-        pages.clear();
         return words;
     }
 

@@ -1,5 +1,7 @@
 package io.coppice.engine.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import io.coppice.engine.aggregate.AggregateContext;
 import io.coppice.engine.aggregate.GroupedRows;
 import io.coppice.engine.expr.Evaluator;
@@ -30,6 +32,9 @@ final class Grouping implements BatchSink {
     /// After a failed trial it keeps only a table that fits the processor's cache.
     private static final int CACHED_GROUPS = 1 << 12;
 
+    /// Groups by code are passed on whenever a dictionary ends. That pays only while it is the strings that make them many.
+    private static final int MAX_GROUPS_PER_STRING = 4;
+
     private final PlanNode.Aggregate stage;
     private final PlanNode planned;
     private final Task task;
@@ -43,6 +48,9 @@ final class Grouping implements BatchSink {
     private int depth;
     private long rowsSeen;
     private boolean failedTrial;
+
+    /// Whether strings are grouped by their codes, and hashed only by the next stage.
+    private boolean byCode;
 
     /// @param planned the node that the work is counted for
     /// @param topK over the stage's columns
@@ -59,6 +67,7 @@ final class Grouping implements BatchSink {
         this.earlyOutput = earlyOutput;
         inputTypes = stage.input().types();
         memory = task.workspace().reserve();
+        byCode = earlyOutput != null && topK == null && task.repartitionsInProcess(stage);
         groups = noGroups();
         this.topK = topK;
         newGroupWatcher = topK == null ? null : tightener(topK);
@@ -75,6 +84,9 @@ final class Grouping implements BatchSink {
         if (failedTrial && earlyOutput != null && stage.calls().isEmpty()) {
             return earlyOutput.accept(batch.select(stage.keys()));
         }
+        if (byCode && !groups.continuesWith(batch) && !startAgain(requireNonNull(earlyOutput))) {
+            return false;
+        }
         groups.add(batch);
         if (newGroupWatcher != null) {
             newGroupWatcher.accept(groups.newGroupRows(batch.select(stage.keys())));
@@ -90,6 +102,14 @@ final class Grouping implements BatchSink {
             deferred = new HashPartitions(task.workspace(), inputTypes, depth);
         }
         return true;
+    }
+
+    private boolean startAgain(BatchSink sink) {
+        byCode =
+                groups.groupCount()
+                        <= CACHED_GROUPS + (long) MAX_GROUPS_PER_STRING * groups.stringCount();
+        rowsSeen = 0;
+        return emitGroups(sink);
     }
 
     /// Whether this is a partial stage that should pass its groups on, as it hardly shrinks its input.
@@ -134,7 +154,8 @@ final class Grouping implements BatchSink {
                         task.bindings().environment(),
                         task.workspace(),
                         task::checkpoint,
-                        bytes -> task.counters(planned).addSpilled(bytes)));
+                        bytes -> task.counters(planned).addSpilled(bytes)),
+                byCode);
     }
 
     /// Groups past the boundary may have missed rows, so nothing is to be computed from them.

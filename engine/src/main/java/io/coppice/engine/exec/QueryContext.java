@@ -17,15 +17,22 @@ public final class QueryContext implements AutoCloseable {
     private final Bindings bindings;
     private final Cancellation cancellation;
     private final boolean timed;
+    private final boolean inOneProcess;
     private final Workspace workspace;
     private final Map<Object, CompletableFuture<Object>> shared = new ConcurrentHashMap<>();
 
     /// @param timed whether to count and time every plan node, as EXPLAIN ANALYZE needs
+    /// @param inOneProcess whether all its tasks are here
     public QueryContext(
-            Bindings bindings, Cancellation cancellation, boolean timed, SpillFolder spillFolder) {
+            Bindings bindings,
+            Cancellation cancellation,
+            boolean timed,
+            boolean inOneProcess,
+            SpillFolder spillFolder) {
         this.bindings = bindings;
         this.cancellation = cancellation;
         this.timed = timed;
+        this.inOneProcess = inOneProcess;
         TimeSlice.noteArrival();
         MemoryBudget budget = MemoryBudget.OF_THIS_JVM;
         long limitKb =
@@ -47,6 +54,10 @@ public final class QueryContext implements AutoCloseable {
 
     public boolean timed() {
         return timed;
+    }
+
+    boolean inOneProcess() {
+        return inOneProcess;
     }
 
     public Workspace workspace() {

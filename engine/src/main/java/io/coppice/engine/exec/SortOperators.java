@@ -65,7 +65,8 @@ final class SortOperators {
             BatchSink sink,
             Task task) {
         try (ExternalSorter sorter =
-                new ExternalSorter(task.workspace(), node.input().types(), keys)) {
+                new ExternalSorter(
+                        task.workspace(), node.input().types(), keys, task::onEachDriver)) {
             BatchSink collect =
                     batch -> {
                         sorter.add(batch);

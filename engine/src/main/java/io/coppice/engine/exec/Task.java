@@ -9,6 +9,7 @@ import io.coppice.engine.function.TriggerCalls;
 import io.coppice.engine.plan.Fragment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.QueryProfile;
+import io.coppice.engine.plan.Routing;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.prune.ScanHints;
 import io.coppice.engine.prune.TopKBoundary;
@@ -166,8 +167,20 @@ public final class Task {
         outerKeys = keys;
     }
 
+    /// Whether a node's rows go straight to tasks in this JVM that share them out by key, so that sending one costs little.
+    @SuppressWarnings("ReferenceEquality") // Equal nodes in two places are two nodes.
+    boolean repartitionsInProcess(PlanNode node) {
+        return node == fragment.root()
+                && fragment.routing() instanceof Routing.Repartition
+                && query.inOneProcess();
+    }
+
     int drivers() {
         return drivers;
+    }
+
+    void onEachDriver(Runnable job) {
+        Parallel.run(drivers, _ -> job.run(), query.cancellation());
     }
 
     Workspace workspace() {

@@ -29,7 +29,7 @@ final class CallEvaluator implements Evaluator {
         this.arguments = arguments;
         function = Functions.bySignature(call.signature());
         site = siteOf(call, environment);
-        kernel = Kernel.of(call);
+        kernel = Kernel.of(call, site);
         argumentBuffers = VectorBuffer.array(arguments.size() * 2);
         objects = VectorBuilder.of(call.type());
     }

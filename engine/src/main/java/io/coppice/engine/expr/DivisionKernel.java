@@ -3,6 +3,7 @@ package io.coppice.engine.expr;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.LongDivision;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.VectorDivision;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.ObjectVector;
 import io.coppice.engine.vector.Vector;
@@ -11,44 +12,75 @@ import io.coppice.engine.vector.WideDecimals;
 import org.jspecify.annotations.Nullable;
 
 /// Divides decimals that are held in longs. Each quotient has a scale of its own, so they are seldom longs again.
-final class DivisionKernel {
+final class DivisionKernel implements Kernel {
+    private static final int NO_SCALE = -1;
+
+    private final VectorDivision moderate = new VectorDivision();
+    private final VectorBuffer upperHalves = new VectorBuffer();
+
     private DivisionKernel() {}
 
     static @Nullable Kernel of(Expr.Call call) {
-        return call.signature().equals("/(numeric,numeric)") ? DivisionKernel::apply : null;
+        return call.signature().equals("/(numeric,numeric)") ? new DivisionKernel() : null;
     }
 
-    private static @Nullable Vector apply(
+    @Override
+    public @Nullable Vector apply(
             Vector[] inputs, boolean @Nullable [] nulls, int count, VectorBuffer buffer) {
         if (!(inputs[0] instanceof LongVector left && inputs[1] instanceof LongVector right)) {
             return null;
         }
-        long[] lows = buffer.longs(count);
-        long[] highs = new long[count];
-        int[] scales = buffer.starts(count);
+        WideDecimals out =
+                new WideDecimals(
+                        upperHalves.longs(count), buffer.longs(count), buffer.starts(count));
+        boolean divided =
+                moderate.divide(
+                                left.values(),
+                                left.scale(),
+                                right.values(),
+                                right.scale(),
+                                nulls,
+                                count,
+                                out.highs(),
+                                out.lows(),
+                                out.scales())
+                        || divideEach(left, right, nulls, count, out);
+        return divided ? narrowest(out, nulls, count) : null;
+    }
+
+    private static boolean divideEach(
+            LongVector left,
+            LongVector right,
+            boolean @Nullable [] nulls,
+            int count,
+            WideDecimals out) {
         LongDivision division = new LongDivision();
-        int leastScale = Integer.MAX_VALUE;
-        int greatestScale = 0;
-        long wide = 0;
+        for (int row = 0; row < count; row++) {
+            if ((nulls == null || !nulls[row])
+                    && !division.divide(
+                            left.values()[row], left.scale(), right.values()[row], right.scale())) {
+                return false;
+            }
+            out.highs()[row] = division.high();
+            out.lows()[row] = division.low();
+            out.scales()[row] = division.scale();
+        }
+        return true;
+    }
+
+    private static Vector narrowest(WideDecimals quotients, boolean @Nullable [] nulls, int count) {
+        int scale = NO_SCALE;
         for (int row = 0; row < count; row++) {
             if (nulls != null && nulls[row]) {
-                lows[row] = 0;
-                scales[row] = 0;
+                quotients.lows()[row] = 0;
                 continue;
             }
-            if (!division.divide(
-                    left.values()[row], left.scale(), right.values()[row], right.scale())) {
-                return null;
+            scale = scale == NO_SCALE ? quotients.scales()[row] : scale;
+            if (quotients.scales()[row] != scale
+                    || quotients.highs()[row] != quotients.lows()[row] >> 63) {
+                return new ObjectVector(quotients, nulls);
             }
-            highs[row] = division.high();
-            lows[row] = division.low();
-            scales[row] = division.scale();
-            wide |= division.high() ^ (division.low() >> 63);
-            leastScale = Math.min(leastScale, division.scale());
-            greatestScale = Math.max(greatestScale, division.scale());
         }
-        return wide == 0 && leastScale >= greatestScale
-                ? new LongVector(SqlType.NUMERIC, lows, nulls, greatestScale)
-                : new ObjectVector(new WideDecimals(highs, lows, scales), nulls);
+        return new LongVector(SqlType.NUMERIC, quotients.lows(), nulls, Math.max(0, scale));
     }
 }

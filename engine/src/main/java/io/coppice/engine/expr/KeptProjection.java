@@ -62,6 +62,9 @@ public final class KeptProjection {
         if (!expression.columns().isEmpty()) {
             return expression.mapChildren(this::overColumns);
         }
+        if (expression instanceof Expr.Constant) {
+            return expression;
+        }
         invariants.add(expression);
         return new Expr.Column(width + invariants.size() - 1, expression.type());
     }

@@ -1,5 +1,6 @@
 package io.coppice.engine.expr;
 
+import io.coppice.engine.function.CallSite;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
@@ -14,11 +15,12 @@ interface Kernel {
     @Nullable Vector apply(
             Vector[] inputs, boolean @Nullable [] nulls, int count, VectorBuffer buffer);
 
-    static @Nullable Kernel of(Expr.Call call) {
+    static @Nullable Kernel of(Expr.Call call, CallSite site) {
         Kernel kernel = DecimalKernel.of(call);
         kernel = kernel != null ? kernel : RescalingKernel.of(call);
         kernel = kernel != null ? kernel : DivisionKernel.of(call);
         kernel = kernel != null ? kernel : JsonFieldKernel.of(call);
+        kernel = kernel != null ? kernel : TimeStepKernel.of(call, site);
         return kernel != null ? kernel : ExtremeKernel.of(call);
     }
 }

@@ -5,6 +5,7 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.CodeMemo;
 import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionarySeries;
 import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.Vector;
@@ -24,6 +25,7 @@ final class MemoEvaluator implements Evaluator {
     private final VectorBuffer asked = new VectorBuffer();
     private final VectorBuffer output = new VectorBuffer();
     private VectorBuilder results;
+    private DictionarySeries series = new DictionarySeries(false);
     private int[] places = {};
 
     MemoEvaluator(int column, Evaluator inner, SqlType type) {
@@ -40,6 +42,7 @@ final class MemoEvaluator implements Evaluator {
         int count = batch.size();
         if (!memo.knows(coded.dictionary()) || results.retainedBytes() > MAX_RETAINED_BYTES) {
             memo.forget();
+            series = new DictionarySeries(false);
             results = VectorBuilder.of(type);
         }
         if (count == 0 || !memo.covers(coded, count)) {
@@ -51,7 +54,7 @@ final class MemoEvaluator implements Evaluator {
         return all instanceof BytesVector strings
                 ? output.coded(
                         strings,
-                        new Dictionary(strings.withoutNulls(), results.size(), results),
+                        new Dictionary(strings.withoutNulls(), results.size(), series),
                         places,
                         count)
                 : output.gather(all, places, count);

@@ -23,8 +23,33 @@ final class Selectors {
                             terms,
                             term -> new Term(new RowSubset(term), compile(term, environment))));
         }
+        if (condition instanceof Expr.IsNull(Expr.Column column)) {
+            return byNull(column.index(), true);
+        }
+        if (condition instanceof Expr.Not(Expr.IsNull(Expr.Column column))) {
+            return byNull(column.index(), false);
+        }
         Evaluator evaluator = new Compiler(environment).compile(condition);
         return (batch, out) -> trueRows((LongVector) evaluator.evaluate(batch), batch.size(), out);
+    }
+
+    private static Selector byNull(int column, boolean wanted) {
+        return (batch, out) -> {
+            boolean[] nulls = batch.column(column).nulls();
+            int count = batch.size();
+            if (nulls == null) {
+                int kept = wanted ? 0 : count;
+                System.arraycopy(Rows.all(kept), 0, out, 0, kept);
+                return kept;
+            }
+            int flip = wanted ? 0 : 1;
+            int kept = 0;
+            for (int row = 0; row < count; row++) {
+                out[kept] = row;
+                kept += (nulls[row] ? 1 : 0) ^ flip;
+            }
+            return kept;
+        };
     }
 
     private static int trueRows(LongVector truths, int count, int[] out) {
@@ -59,8 +84,9 @@ final class Selectors {
             System.arraycopy(Rows.all(count), 0, out, 0, count);
             for (int term = 0; term < terms.size() && count > 0; term++) {
                 Term next = terms.get(term);
+                int before = count;
                 count = next.selector().select(next.subset().of(batch, out, count), kept);
-                for (int i = 0; i < count; i++) {
+                for (int i = 0; count < before && i < count; i++) {
                     out[i] = out[kept[i]];
                 }
             }

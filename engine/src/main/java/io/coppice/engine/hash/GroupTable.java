@@ -1,14 +1,11 @@
 package io.coppice.engine.hash;
 
-import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
-import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Numbers the distinct keys of a stream of batches, nulls included, in order of appearance.
@@ -22,14 +19,23 @@ public final class GroupTable {
     private HashIndex index;
     private @Nullable AscendingKeys rising;
 
-    /// In place of all the above, for one column of strings.
-    private @Nullable StringGroups strings;
+    private final StringKeys strings;
+
+    /// Then the numbers of the strings are the groups.
+    private boolean isOneString;
 
     private int[] groups = {};
     private int[] firstRows = {};
     private int newGroups;
 
     public GroupTable(int width) {
+        this(width, false);
+    }
+
+    /// @param byCode whether the codes of a series of dictionaries stand for their strings, which spares hashing them. The table then takes
+    ///     only keys that it [#continuesWith], and one key may have several groups
+    public GroupTable(int width, boolean byCode) {
+        strings = new StringKeys(width, byCode);
         encoder = new KeyEncoder(width);
         cache = new GroupCache(width);
         index = new HashIndex(width, 0);
@@ -40,8 +46,9 @@ public final class GroupTable {
     public int[] add(Batch keys) {
         int before = size();
         groups = Rows.room(groups, keys.size());
-        if (isOneString(keys)) {
-            stringGroups().number((StringVector) keys.column(0), keys.size(), true, groups);
+        isOneString = isOneString(keys);
+        if (isOneString) {
+            strings.number(keys, 0, true, groups);
         } else if (rising == null || !rising.tryAdd(keys.column(0), keys.size(), groups)) {
             indexRisingKeys();
             if (cache.covers(keys)) {
@@ -64,23 +71,24 @@ public final class GroupTable {
         indexRisingKeys();
         groups = Rows.room(groups, keys.size());
         if (isOneString(keys)) {
-            stringGroups().number((StringVector) keys.column(0), keys.size(), false, groups);
+            strings.number(keys, 0, false, groups);
         } else {
-            index.find(encoder.encode(keys, false), keys.size(), groups);
+            index.find(encoder.encode(strings.numbered(keys, false), false), keys.size(), groups);
         }
         return groups;
     }
 
-    /// Whether it holds keys of these types as they came, so that its caller need not.
-    public static boolean keepsKeys(List<SqlType> types) {
-        return types.size() == 1
-                && types.getFirst().representation() == Representation.BYTES
-                && types.getFirst().kind() != TypeKind.BPCHAR;
+    public boolean continuesWith(Batch keys) {
+        return strings.continueWith(keys);
     }
 
-    /// The key of each group, if it [#keepsKeys].
-    public Vector keys(SqlType type) {
-        return stringGroups().values(type);
+    /// How many different strings its keys have, column by column.
+    public int stringCount() {
+        return strings.size();
+    }
+
+    Vector strings(int column, SqlType type) {
+        return strings.values(column, type, size());
     }
 
     /// How many groups the last [#add] started.
@@ -94,29 +102,26 @@ public final class GroupTable {
     }
 
     public int size() {
-        return strings != null ? strings.size() : rising != null ? rising.size() : index.size();
+        return isOneString ? strings.size() : rising != null ? rising.size() : index.size();
     }
 
     public long retainedBytes() {
-        if (strings != null) {
-            return strings.retainedBytes();
-        }
-        return rising != null
+        return rising != null && !isOneString
                 ? rising.retainedBytes()
-                : index.retainedBytes() + encoder.retainedBytes() + cache.retainedBytes();
+                : strings.retainedBytes()
+                        + index.retainedBytes()
+                        + encoder.retainedBytes()
+                        + cache.retainedBytes();
     }
 
     private static boolean isOneString(Batch keys) {
         return keys.columns().length == 1 && keys.column(0) instanceof StringVector;
     }
 
-    private StringGroups stringGroups() {
-        strings = strings != null ? strings : new StringGroups(new StringIndex());
-        return strings;
-    }
-
     private int[] hash(Batch keys) {
-        index.add(encoder.encode(keys, true), keys.size(), groups);
+        int before = index.size();
+        index.add(encoder.encode(strings.numbered(keys, true), true), keys.size(), groups);
+        strings.keep(groups, before, index.size());
         return groups;
     }
 

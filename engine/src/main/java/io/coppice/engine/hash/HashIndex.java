@@ -19,6 +19,7 @@ public final class HashIndex implements KeyIndex {
     private static final int CACHED_WORDS = 1 << 17;
 
     private static final int ROWS_FETCHED_AHEAD = 256;
+    private static final int WORDS_PER_LINE = 8;
 
     private final int width;
     private final int stride;
@@ -93,7 +94,7 @@ public final class HashIndex implements KeyIndex {
         }
     }
 
-    /// Reads each key's first slot in a loop without branches, so that the cache misses overlap.
+    /// Reads each key's first slot and the cache line after it, in a loop without branches, so that the cache misses overlap.
     /// Storing what was read keeps the compiler from dropping the loop.
     private void fetch(long[][] words, int from, int to, int[] scratch) {
         long[] table = slots;
@@ -105,7 +106,13 @@ public final class HashIndex implements KeyIndex {
             scratch[row] = home(width == 1 ? mix(0, first[row]) : hashOf(words, row)) * stride;
         }
         for (int row = from; row < to; row++) {
-            scratch[row] = (int) (table[scratch[row]] + table[scratch[row] + width]);
+            scratch[row] =
+                    (int)
+                            (table[scratch[row]]
+                                    + table[
+                                            Math.min(
+                                                    scratch[row] + WORDS_PER_LINE,
+                                                    table.length - 1)]);
         }
     }
 

@@ -10,7 +10,7 @@ import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.VectorBuffer;
 
 /// Numbers the strings of one key column for one thread, and hashes each code of a dictionary only once.
-final class StringGroups {
+final class StringGroups implements StringNumbering {
     private final StringIndex index;
     private final CodeMemo memo = new CodeMemo();
     private final VectorBuffer chosen = new VectorBuffer();
@@ -22,8 +22,8 @@ final class StringGroups {
         this.index = index;
     }
 
-    /// As [StringIndex#number].
-    void number(StringVector strings, int count, boolean add, int[] numbers) {
+    @Override
+    public void number(StringVector strings, int count, boolean add, int[] numbers) {
         if (add != adding) {
             memo.forget();
             adding = add;
@@ -44,15 +44,18 @@ final class StringGroups {
         shifted(numbers, count, StringIndex.ABSENT);
     }
 
-    BytesVector values(SqlType type) {
+    @Override
+    public BytesVector values(SqlType type) {
         return index.values(type);
     }
 
-    int size() {
+    @Override
+    public int size() {
         return index.size();
     }
 
-    long retainedBytes() {
+    @Override
+    public long retainedBytes() {
         return index.retainedBytes() + memo.retainedBytes();
     }
 
@@ -64,6 +67,8 @@ final class StringGroups {
     }
 
     private void hash(StringVector strings, int count, int[] numbers) {
+        long[] hashes = decoded.longs(count);
+        ValueHash.of(strings, count, hashes);
         BytesVector plain = decoded.plain(strings, count);
         if (strings.type().kind() == TypeKind.BPCHAR) {
             trimmedEnds = Rows.room(trimmedEnds, count);
@@ -74,6 +79,6 @@ final class StringGroups {
                     new BytesVector(
                             plain.type(), plain.data(), plain.starts(), trimmedEnds, plain.nulls());
         }
-        index.number(plain, count, adding, numbers, decoded.longs(count));
+        index.number(plain, count, adding, numbers, hashes);
     }
 }

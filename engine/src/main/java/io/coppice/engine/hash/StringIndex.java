@@ -52,57 +52,62 @@ public final class StringIndex {
     /// Gives each row its number, a null too.
     ///
     /// @param add whether to number new values; otherwise they are [#ABSENT]
-    /// @param scratch has room for `count` values
-    public void number(BytesVector values, int count, boolean add, int[] numbers, long[] scratch) {
+    /// @param hashes as [ValueHash] gives them
+    public void number(BytesVector values, int count, boolean add, int[] numbers, long[] hashes) {
         byte[] data = values.data();
         int[] starts = values.starts();
         int[] ends = values.ends();
         boolean[] nulls = values.nulls();
         for (int from = 0; from < count; from += ROWS_FETCHED_AHEAD) {
             int to = Math.min(count, from + ROWS_FETCHED_AHEAD);
-            for (int row = from; row < to; row++) {
-                scratch[row] = tagOf(data, starts[row], ends[row]);
-            }
+
             if (slots.length > CACHED_SLOTS) {
-                fetch(scratch, from, to, numbers);
+                fetch(values, hashes, from, to, numbers);
             }
             for (int row = from; row < to; row++) {
                 numbers[row] =
                         nulls != null && nulls[row]
                                 ? numberOfNull(add)
-                                : numberOf(data, starts[row], ends[row], scratch[row], add);
+                                : numberOf(data, starts[row], ends[row], tagOf(hashes[row]), add);
             }
         }
     }
 
     int numberOf(Bytes value, boolean add) {
-        long tag = tagOf(value.array(), value.start(), value.end());
+        long tag = tagOf(Hashes.ofBytes(value));
         return numberOf(value.array(), value.start(), value.end(), tag, add);
     }
 
     /// The lower half, as an exchange has sorted these strings by the upper.
-    private static long tagOf(byte[] data, int start, int end) {
-        return Hashes.ofBytes(data, start, end) << Integer.SIZE;
+    private static long tagOf(long hash) {
+        return hash << Integer.SIZE;
     }
 
     /// Reads what the lookups will read, in loops without branches so that the cache misses overlap. Storing it in
     /// `scratch` keeps the compiler from dropping them.
-    private void fetch(long[] tags, int from, int to, int[] scratch) {
+    private void fetch(BytesVector values, long[] hashes, int from, int to, int[] scratch) {
         long[] table = slots;
         for (int row = from; row < to; row++) {
-            long entry = table[(int) (tags[row] >>> shift)];
-            int same = (int) ((((entry ^ tags[row]) >>> Integer.SIZE) - 1) >> 63);
+            long tag = tagOf(hashes[row]);
+            long entry = table[(int) (tag >>> shift)];
+            int same = (int) ((((entry ^ tag) >>> Integer.SIZE) - 1) >> 63);
             scratch[row] = Math.max(0, ((int) entry & same) - 1);
         }
         int[] starts = strings.starts();
-        byte[] data = strings.data();
+        int[] ends = strings.ends();
         for (int row = from; row < to; row++) {
-            scratch[row] = starts[scratch[row]] + (strings.ends()[scratch[row]] >>> 31);
+            scratch[row] = starts[scratch[row]] + (ends[scratch[row]] >>> 31);
         }
-        for (int row = from; row < to; row++) {
+        byte[] known = strings.data();
+        byte[] data = values.data();
+        for (int row = from; row < to && data.length > 0; row++) {
+            int start = values.starts()[row];
+            int last = Math.max(0, values.ends()[row] - start - 1);
             scratch[row] =
-                    data[Math.min(scratch[row], data.length - 1)]
-                            + data[Math.min(scratch[row] | 32, data.length - 1)];
+                    known[Math.min(scratch[row], known.length - 1)]
+                            + known[Math.min(scratch[row] + last, known.length - 1)]
+                            + data[Math.min(start, data.length - 1)]
+                            + data[Math.min(start + last, data.length - 1)];
         }
     }
 

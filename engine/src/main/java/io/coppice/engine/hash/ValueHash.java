@@ -1,11 +1,11 @@
 package io.coppice.engine.hash;
 
-import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.Representation;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.vector.BytesVector;
+import io.coppice.engine.vector.Dictionary;
 import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.ObjectVector;
@@ -42,20 +42,29 @@ public final class ValueHash {
                             Hashes.ofBytes(plain.data(), plain.starts()[row], plain.ends()[row]);
                 }
             }
+            case DictionaryVector(_, Dictionary dictionary, int[] codes, _)
+                    when dictionary.series() != null && type.kind() != TypeKind.BPCHAR ->
+                    pick(dictionary.series().hashesOf(dictionary), codes, count, hashes);
             case DictionaryVector coded when coded.dictionary().size() <= count / 2 -> {
                 long[] ofCode = new long[coded.dictionary().size()];
                 of(coded.dictionary().entries().withType(type), ofCode.length, ofCode);
+                pick(ofCode, coded.codes(), count, hashes);
+            }
+            case DictionaryVector(_, Dictionary dictionary, int[] codes, _)
+                    when type.kind() != TypeKind.BPCHAR -> {
+                BytesVector entries = dictionary.entries();
                 for (int row = 0; row < count; row++) {
-                    hashes[row] = ofCode[coded.codes()[row]];
+                    hashes[row] =
+                            Hashes.ofBytes(
+                                    entries.data(),
+                                    entries.starts()[codes[row]],
+                                    entries.ends()[codes[row]]);
                 }
             }
-            case StringVector strings -> {
-                boolean padded = type.kind() == TypeKind.BPCHAR;
+            case StringVector padded -> {
                 for (int row = 0; row < count; row++) {
-                    if (!strings.isNull(row)) {
-                        Bytes bytes = strings.bytes(row);
-                        hashes[row] =
-                                Hashes.ofBytes(padded ? bytes.withoutTrailingSpaces() : bytes);
+                    if (!padded.isNull(row)) {
+                        hashes[row] = Hashes.ofBytes(padded.bytes(row).withoutTrailingSpaces());
                     }
                 }
             }
@@ -70,6 +79,12 @@ public final class ValueHash {
         boolean[] nulls = vector.nulls();
         for (int row = 0; nulls != null && row < count; row++) {
             hashes[row] = nulls[row] ? 0 : hashes[row];
+        }
+    }
+
+    private static void pick(long[] ofCode, int[] codes, int count, long[] hashes) {
+        for (int row = 0; row < count; row++) {
+            hashes[row] = ofCode[codes[row]];
         }
     }
 }

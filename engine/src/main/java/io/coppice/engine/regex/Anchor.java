@@ -35,6 +35,14 @@ enum Anchor {
         }
     }
 
+    boolean seesLines() {
+        return this == LINE_START || this == LINE_END;
+    }
+
+    boolean seesWords() {
+        return !seesLines() && this != TEXT_START && this != TEXT_END;
+    }
+
     boolean holds(Neighbour before, Neighbour after, boolean asciiWords) {
         boolean wordBefore = before.isWord(asciiWords);
         boolean wordAfter = after.isWord(asciiWords);

@@ -122,7 +122,7 @@ final class Dfa {
     }
 
     private State initial(int passed) {
-        Anchor.Neighbour neighbour = Anchor.Neighbour.of(passed);
+        Anchor.Neighbour neighbour = nfa.neighbourOf(passed);
         State state = initial.get(neighbour);
         if (state == null) {
             BitSet nodes = new BitSet();
@@ -152,7 +152,7 @@ final class Dfa {
         if (floats) {
             nodes.set(nfa.start());
         }
-        next = intern(new StateKey(nodes, Anchor.Neighbour.of(character), matched));
+        next = intern(new StateKey(nodes, nfa.neighbourOf(character), matched));
         if (character < ASCII && !nfa.hasLookaround()) {
             state.byAscii[character + 1] = next;
         } else {

@@ -94,6 +94,11 @@ sealed interface Dissection {
             return best;
         }
 
+        /// See [Dissection#guess].
+        boolean guess(SearchedText subject, int start, int end, Regex.Match match) {
+            return inside().guess(this, subject, start, end, match);
+        }
+
         boolean divide(SearchedText subject, int start, int end, Regex.Match match) {
             int[] before = mayFail ? match.saveBounds() : null;
             if (inside().divide(subject, start, end, match)) {
@@ -218,7 +223,7 @@ sealed interface Dissection {
         private boolean guess(SearchedText subject, int start, int end, Regex.Match match) {
             int middle = start + head.bestLength(subject, start, end);
             return middle >= start
-                    && tail.inside().guess(tail, subject, middle, end, match)
+                    && tail.guess(subject, middle, end, match)
                     && head.divide(subject, start, middle, match);
         }
 

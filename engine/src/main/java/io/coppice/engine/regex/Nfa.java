@@ -34,6 +34,8 @@ final class Nfa {
     private int atoms;
     private int openBackReferences;
     private boolean hasLookaround;
+    private boolean seesLines;
+    private boolean seesWords;
 
     Nfa(RegexTree tree, boolean backward) {
         this.backward = backward;
@@ -47,6 +49,18 @@ final class Nfa {
 
     boolean hasLookaround() {
         return hasLookaround;
+    }
+
+    /// A character as far as its anchors tell it from others. Fewer kinds make fewer states, and longer loops.
+    Anchor.Neighbour neighbourOf(int character) {
+        Anchor.Neighbour kind = Anchor.Neighbour.of(character);
+        boolean seen =
+                switch (kind) {
+                    case NONE, OTHER -> true;
+                    case NEWLINE -> seesLines;
+                    case ASCII_WORD, WORD -> seesWords;
+                };
+        return seen ? kind : Anchor.Neighbour.OTHER;
     }
 
     /// Adds to `after` the nodes that `character` leads to from `before`.
@@ -107,6 +121,10 @@ final class Nfa {
             }
             case Constraint _, Lookaround _ -> {
                 hasLookaround |= tree instanceof Lookaround;
+                if (tree instanceof Constraint(Anchor anchor, _)) {
+                    seesLines |= anchor.seesLines();
+                    seesWords |= anchor.seesWords();
+                }
                 // A group's text need not meet its constraints where it occurs again.
                 yield add(new Node(openBackReferences > 0 ? null : tree, next, next));
             }

@@ -73,6 +73,7 @@ public final class Regex {
     private final int groups;
     private final RegexTree tree;
     private final boolean anchored;
+    private final boolean anchoredAtEnd;
 
     /// What a text must contain, which is far quicker to look for than a match.
     private final String required;
@@ -98,6 +99,7 @@ public final class Regex {
         tree = parser.parse();
         groups = parser.groups();
         anchored = tree.isAnchored();
+        anchoredAtEnd = tree.isAnchoredAtEnd();
         required = anchored || options.ignoresCase ? "" : RequiredText.of(tree).longest();
         whole = new Dissection.Part(tree, options.ignoresCase);
         anywhere = new Dfa(tree, false, !anchored);
@@ -171,6 +173,10 @@ public final class Regex {
                 start >= 0;
                 start = candidates.nextSetBit(start + 1)) {
             if (!whole.mayFail()) {
+                if (anchoredAtEnd && whole.guess(subject, start, subject.text().length(), match)) {
+                    match.setGroup(0, start, subject.text().length());
+                    return match;
+                }
                 int best = whole.bestLength(subject, start, subject.text().length());
                 if (best >= 0 && whole.divide(subject, start, start + best, match)) {
                     match.setGroup(0, start, start + best);

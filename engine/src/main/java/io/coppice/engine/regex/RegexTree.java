@@ -80,6 +80,15 @@ sealed interface RegexTree {
         };
     }
 
+    /// Whether it can match only at the end of the text.
+    default boolean isAnchoredAtEnd() {
+        return switch (this) {
+            case Constraint(Anchor anchor, _) -> anchor == Anchor.TEXT_END;
+            case Concatenation(var items) -> !items.isEmpty() && items.getLast().isAnchoredAtEnd();
+            default -> false;
+        };
+    }
+
     private boolean contains(Predicate<RegexTree> test) {
         if (test.test(this)) {
             return true;

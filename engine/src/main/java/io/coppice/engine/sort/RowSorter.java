@@ -11,6 +11,9 @@ import io.coppice.engine.vector.Rows;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// A stable sort of row numbers, key by key.
 ///
@@ -19,6 +22,10 @@ import java.util.List;
 public final class RowSorter {
     private static final int SHORT_RUN = 40;
     private static final int LONG_RUN = 1 << 13;
+
+    /// More rows than this are first dealt into buckets, each of which then fits the processor's cache and can have a thread.
+    private static final int UNCACHED_RUN = 1 << 16;
+
     private static final int WIDE_DIGIT_BITS = 11;
     private static final int BYTES_PER_PASS = 7;
     private static final int MAX_RADIX_PREFIX = 70;
@@ -30,7 +37,12 @@ public final class RowSorter {
     private final long[] words;
     private final long[] spareWords;
 
-    private RowSorter(Batch rows, List<SortKey> keys, long[] words) {
+    /// Null while its threads are at work.
+    private @Nullable Consumer<Runnable> onEachThread;
+
+    private RowSorter(
+            Batch rows, List<SortKey> keys, long[] words, Consumer<Runnable> onEachThread) {
+        this.onEachThread = onEachThread;
         this.rows = rows;
         this.keys = keys;
         order = Rows.range(0, rows.size());
@@ -41,8 +53,13 @@ public final class RowSorter {
 
     /// The batch's row numbers in the order of `keys`.
     public static int[] order(Batch rows, List<SortKey> keys) {
+        return order(rows, keys, Runnable::run);
+    }
+
+    /// @param onEachThread runs a job on each thread that may help, and returns when all have ended
+    public static int[] order(Batch rows, List<SortKey> keys, Consumer<Runnable> onEachThread) {
         PackedKeys packed = PackedKeys.of(rows, keys);
-        RowSorter sorter = new RowSorter(rows, keys, packed.words());
+        RowSorter sorter = new RowSorter(rows, keys, packed.words(), onEachThread);
         sorter.sortByWords(0, rows.size(), (from, to) -> sorter.sort(from, to, packed.count()));
         return sorter.order;
     }
@@ -75,8 +92,17 @@ public final class RowSorter {
         SortKey key = keys.get(keyIndex);
         Vector column = rows.column(key.column());
         long flip = key.descending() ? -1 : 0;
-        for (int i = from; i < to; i++) {
-            words[i] = word(column, order[i], offset) ^ flip;
+        if (column instanceof LongVector longs
+                && longs.type().representation() != Representation.FLOAT) {
+            // In a loop of their own the cache misses overlap.
+            long[] values = longs.values();
+            for (int i = from; i < to; i++) {
+                words[i] = values[order[i]] ^ Long.MIN_VALUE ^ flip;
+            }
+        } else {
+            for (int i = from; i < to; i++) {
+                words[i] = word(column, order[i], offset) ^ flip;
+            }
         }
         sortByWords(
                 from,
@@ -106,6 +132,9 @@ public final class RowSorter {
     }
 
     private void sortByWords(int from, int to, Ties ties) {
+        if (to - from > UNCACHED_RUN && sortInBuckets(from, to, ties)) {
+            return;
+        }
         sortWords(from, to);
         for (int start = from; start < to; ) {
             int end = start + 1;
@@ -119,15 +148,53 @@ public final class RowSorter {
         }
     }
 
+    /// @return false if the words are in order already
+    private boolean sortInBuckets(int from, int to, Ties ties) {
+        long differing = unsortedBits(from, to);
+        if (differing == 0) {
+            return false;
+        }
+        int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(differing) - WIDE_DIGIT_BITS);
+        int[] ends = distribute(from, to, shift, (1 << WIDE_DIGIT_BITS) - 1);
+        AtomicInteger taken = new AtomicInteger();
+        Runnable job =
+                () -> {
+                    for (int bucket; (bucket = taken.getAndIncrement()) < 1 << WIDE_DIGIT_BITS; ) {
+                        sortByWords(
+                                from + (bucket == 0 ? 0 : ends[bucket - 1]),
+                                from + ends[bucket],
+                                ties);
+                    }
+                };
+        Consumer<Runnable> threads = onEachThread;
+        if (threads == null) {
+            job.run();
+            return true;
+        }
+        onEachThread = null;
+        threads.accept(job);
+        onEachThread = threads;
+        return true;
+    }
+
+    /// The bits in which some words differ, or none if they are in order.
+    private long unsortedBits(int from, int to) {
+        int next = from + 1;
+        while (next < to && Long.compareUnsigned(words[next - 1], words[next]) <= 0) {
+            next++;
+        }
+        long differing = 0;
+        for (int i = next < to ? from : to; i < to; i++) {
+            differing |= words[i] ^ words[from];
+        }
+        return differing;
+    }
+
     /// An unsigned number in the value's order. For a string: seven bytes, then how many are left.
     /// For a boxed decimal: the nearest float, which others may share.
     private static long word(Vector column, int row, int offset) {
-        if (column instanceof LongVector longs) {
-            long value = longs.values()[row];
-            return (longs.type().representation() == Representation.FLOAT
-                            ? VectorOrder.orderedBits(value)
-                            : value)
-                    ^ Long.MIN_VALUE;
+        if (column instanceof LongVector floats) {
+            return VectorOrder.orderedBits(floats.values()[row]) ^ Long.MIN_VALUE;
         }
         if (column instanceof ObjectVector decimals) {
             return VectorOrder.orderedBits(
@@ -147,7 +214,7 @@ public final class RowSorter {
 
     private int separateNulls(int from, int to, Vector column, boolean nullsFirst) {
         int front = from;
-        int back = 0;
+        int back = from;
         for (int i = from; i < to; i++) {
             if (column.isNull(order[i]) == nullsFirst) {
                 order[front++] = order[i];
@@ -155,7 +222,7 @@ public final class RowSorter {
                 spareOrder[back++] = order[i];
             }
         }
-        System.arraycopy(spareOrder, 0, order, front, back);
+        System.arraycopy(spareOrder, from, order, front, back - from);
         return front;
     }
 
@@ -182,16 +249,11 @@ public final class RowSorter {
     }
 
     private void radixSort(int from, int to) {
-        long differing = 0;
-        boolean sorted = true;
-        for (int i = from + 1; i < to; i++) {
-            differing |= words[i] ^ words[from];
-            sorted &= Long.compareUnsigned(words[i - 1], words[i]) <= 0;
-        }
-        int digitBits = to - from > LONG_RUN ? WIDE_DIGIT_BITS : Byte.SIZE;
-        if (sorted) {
+        long differing = unsortedBits(from, to);
+        if (differing == 0) {
             return;
         }
+        int digitBits = to - from > LONG_RUN ? WIDE_DIGIT_BITS : Byte.SIZE;
         // A few more leading bits than the rows need to differ leave only short runs to sort on the
         // rest.
         int leading =
@@ -215,7 +277,8 @@ public final class RowSorter {
         }
     }
 
-    private void distribute(int from, int to, int shift, int mask) {
+    /// @return where the rows of each digit end, counted from `from`
+    private int[] distribute(int from, int to, int shift, int mask) {
         int[] next = new int[mask + 2];
         for (int i = from; i < to; i++) {
             next[(int) (words[i] >>> shift & mask) + 1]++;
@@ -224,12 +287,13 @@ public final class RowSorter {
             next[digit] += next[digit - 1];
         }
         for (int i = from; i < to; i++) {
-            int place = next[(int) (words[i] >>> shift & mask)]++;
+            int place = from + next[(int) (words[i] >>> shift & mask)]++;
             spareWords[place] = words[i];
             spareOrder[place] = order[i];
         }
-        System.arraycopy(spareWords, 0, words, from, to - from);
-        System.arraycopy(spareOrder, 0, order, from, to - from);
+        System.arraycopy(spareWords, from, words, from, to - from);
+        System.arraycopy(spareOrder, from, order, from, to - from);
+        return next;
     }
 
     private void mergeSort(int from, int to, List<SortKey> remaining) {

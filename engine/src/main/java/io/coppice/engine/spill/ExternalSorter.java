@@ -9,6 +9,7 @@ import io.coppice.engine.vector.BatchBuilder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 
 /// Sorts any number of rows: in memory while they fit, and else by merging sorted runs from disk.
 public final class ExternalSorter implements AutoCloseable {
@@ -20,9 +21,20 @@ public final class ExternalSorter implements AutoCloseable {
     private final List<SqlType> types;
     private final List<SortKey> keys;
     private final List<SpillFile> runs = new ArrayList<>();
+    private final Consumer<Runnable> onEachThread;
     private BatchBuilder rows;
 
     public ExternalSorter(Workspace workspace, List<SqlType> types, List<SortKey> keys) {
+        this(workspace, types, keys, Runnable::run);
+    }
+
+    /// @param onEachThread as for [RowSorter]
+    public ExternalSorter(
+            Workspace workspace,
+            List<SqlType> types,
+            List<SortKey> keys,
+            Consumer<Runnable> onEachThread) {
+        this.onEachThread = onEachThread;
         this.workspace = workspace;
         this.types = types;
         this.keys = keys;
@@ -58,7 +70,7 @@ public final class ExternalSorter implements AutoCloseable {
 
     private Iterator<Batch> sortHeld() {
         Batch all = rows.build();
-        return new BatchBuffer().pieces(all, RowSorter.order(all, keys), all.size());
+        return new BatchBuffer().pieces(all, RowSorter.order(all, keys, onEachThread), all.size());
     }
 
     private void spillRun() {

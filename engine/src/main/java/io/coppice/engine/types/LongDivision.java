@@ -105,7 +105,7 @@ public final class LongDivision {
     }
 
     /// Of the sum of two numbers without sign.
-    private static long carry(long left, long right) {
+    static long carry(long left, long right) {
         return ((left & right) | ((left | right) & ~(left + right))) >>> 63;
     }
 

@@ -43,7 +43,7 @@ public final class CodeMemo {
             return false;
         }
         if (!knows(next)) {
-            if (next.series() == null && next.size() > use.count(next, count) * CODES_PER_ROW) {
+            if (next.size() > use.count(next, count) * CODES_PER_ROW) {
                 return false;
             }
             cleared = 0;

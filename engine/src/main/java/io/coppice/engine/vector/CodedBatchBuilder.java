@@ -14,13 +14,18 @@ public final class CodedBatchBuilder {
     private static final int MAX_MEAN_BYTES = 128;
     private static final int MIN_ROWS = 32;
 
+    /// With longer entries, a few codes could stand for very many bytes.
+    private static final int MAX_SERIES_ENTRY_BYTES = 4096;
+
+    private final boolean keepsSeries;
+
     private final VectorBuilder[] plain;
     private final @Nullable Codes[] coded;
     private int size;
 
     /// The rows of one column so far.
     private static final class Codes {
-        final Dictionary dictionary;
+        Dictionary dictionary;
         int[] codes = {};
         boolean @Nullable [] nulls;
 
@@ -33,6 +38,10 @@ public final class CodedBatchBuilder {
                 codes = Arrays.copyOf(codes, Math.max(at + count, 2 * codes.length));
                 nulls = nulls == null ? null : Arrays.copyOf(nulls, codes.length);
             }
+            dictionary =
+                    source.dictionary().size() > dictionary.size()
+                            ? source.dictionary()
+                            : dictionary;
             int[] from = source.codes();
             for (int i = 0; i < count; i++) {
                 codes[at + i] = from[rows[i]];
@@ -47,7 +56,9 @@ public final class CodedBatchBuilder {
         }
     }
 
-    public CodedBatchBuilder(List<SqlType> types) {
+    /// @param keepsSeries whether its batch will be read soon, so that it may keep the large dictionaries of a scan
+    public CodedBatchBuilder(List<SqlType> types, boolean keepsSeries) {
+        this.keepsSeries = keepsSeries;
         plain = new VectorBuilder[types.size()];
         Arrays.setAll(plain, column -> VectorBuilder.of(types.get(column)));
         coded = new Codes[plain.length];
@@ -109,24 +120,30 @@ public final class CodedBatchBuilder {
         return total;
     }
 
-    private static boolean isWorthKeeping(Dictionary dictionary, int count) {
-        int bytes = dictionary.entries().data().length;
-        return dictionary.series() == null
-                && bytes <= MAX_DICTIONARY_BYTES
+    private boolean isWorthKeeping(Dictionary dictionary, int count) {
+        if (dictionary.series() != null) {
+            return keepsSeries && isNarrow(dictionary);
+        }
+        return dictionary.entries().data().length <= MAX_DICTIONARY_BYTES
                 && meanBytes(dictionary) <= MAX_MEAN_BYTES
                 && count >= MIN_ROWS;
+    }
+
+    private static boolean isNarrow(Dictionary dictionary) {
+        return dictionary.series() == null
+                || dictionary.series().longestOf(dictionary) <= MAX_SERIES_ENTRY_BYTES;
     }
 
     private static int meanBytes(Dictionary dictionary) {
         return dictionary.entries().data().length / Math.max(1, dictionary.size());
     }
 
-    @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
     private boolean continues(int column, Vector source) {
         Codes codes = coded[column];
         return codes != null
                 && source instanceof DictionaryVector strings
-                && strings.dictionary() == codes.dictionary;
+                && strings.dictionary().agreesWith(codes.dictionary)
+                && isNarrow(strings.dictionary());
     }
 
     private Vector vectorOf(int column) {

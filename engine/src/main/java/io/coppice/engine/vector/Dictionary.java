@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /// The strings that codes stand for. It never changes, so work done on it can be kept by identity.
 ///
 /// @param series if it is one of several that each begin with the entries of those before, what they have in common
-public record Dictionary(BytesVector entries, int size, @Nullable Object series) {
+public record Dictionary(BytesVector entries, int size, @Nullable DictionarySeries series) {
     public Dictionary(BytesVector entries, int size) {
         this(entries, size, null);
     }

@@ -8,10 +8,10 @@ public final class DictionaryUse {
     private @Nullable Dictionary current;
     private long rows;
 
-    /// Counts a batch, and gives the rows that have come in a row with its dictionary.
-    @SuppressWarnings("ReferenceEquality") // A dictionary is known by its identity.
+    /// Counts a batch, and gives the rows that have come in a row with its dictionary or its series.
+
     public long count(Dictionary dictionary, int batchRows) {
-        rows = (dictionary == current ? rows : 0) + batchRows;
+        rows = (dictionary.agreesWith(current) ? rows : 0) + batchRows;
         current = dictionary;
         return rows;
     }

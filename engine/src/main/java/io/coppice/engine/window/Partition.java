@@ -10,7 +10,6 @@ import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.spill.PagedRows;
 import io.coppice.engine.vector.Vector;
 import java.util.Arrays;
-import java.util.List;
 
 /// One call's view of one window partition: the sorted rows `from` to `to`, and the frames within
 /// them. It must be asked about its rows in order, since frames only move forward.
@@ -19,17 +18,18 @@ final class Partition {
     final int from;
     final int to;
 
-    private final List<SortKey> order;
+    private final PeerGroups peers;
     private final PeerCursor current;
     private final Side starts;
     private final Side ends;
 
-    Partition(PagedRows rows, int from, int to, List<SortKey> order) {
-        this.rows = rows;
+    Partition(PeerGroups peers, int from, int to) {
+        this.peers = peers;
+        rows = peers.rows;
         this.from = from;
         this.to = to;
-        this.order = order;
-        current = new PeerCursor(rows, order, from, to);
+
+        current = new PeerCursor(peers, from, to);
         starts = new Side(false);
         ends = new Side(true);
     }
@@ -66,7 +66,7 @@ final class Partition {
     /// Follows the first row of the frames, or the row after their last.
     private final class Side {
         private final boolean isEnd;
-        private final PeerCursor groups = new PeerCursor(rows, order, from, to);
+        private final PeerCursor groups = new PeerCursor(peers, from, to);
         private int byValue = from;
 
         Side(boolean isEnd) {
@@ -88,7 +88,7 @@ final class Partition {
                                         + (atCurrentRow ? 0 : offset(edge, row))
                                         + past);
                 case RANGE ->
-                        atCurrentRow || rows.get(order.getFirst().column(), row) == null
+                        atCurrentRow || rows.get(peers.order.getFirst().column(), row) == null
                                 ? (isEnd ? peersOf(row).end() : peersOf(row).start())
                                 : reachValue(requireNonNull(edge.column()), row);
             };
@@ -111,7 +111,7 @@ final class Partition {
         }
 
         private int reachValue(int edgeColumn, int row) {
-            SortKey key = order.getFirst();
+            SortKey key = peers.order.getFirst();
             Vector edges = rows.pageOf(row).column(edgeColumn);
             for (; byValue < to; byValue++) {
                 int comparison =

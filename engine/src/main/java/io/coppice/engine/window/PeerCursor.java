@@ -1,14 +1,8 @@
 package io.coppice.engine.window;
 
-import io.coppice.engine.plan.SortKey;
-import io.coppice.engine.sort.VectorOrder;
-import io.coppice.engine.spill.PagedRows;
-import java.util.List;
-
 /// A place among the peer groups of a partition, which only moves forward.
 final class PeerCursor {
-    private final PagedRows rows;
-    private final List<SortKey> order;
+    private final PeerGroups groups;
     private final int partitionEnd;
     private long group;
     private int start;
@@ -18,9 +12,8 @@ final class PeerCursor {
 
     private boolean complete;
 
-    PeerCursor(PagedRows rows, List<SortKey> order, int from, int to) {
-        this.rows = rows;
-        this.order = order;
+    PeerCursor(PeerGroups groups, int from, int to) {
+        this.groups = groups;
         partitionEnd = to;
         start = from;
         known = from + 1;
@@ -58,7 +51,7 @@ final class PeerCursor {
     /// Whether the group goes on to `row`. It looks no further than it must.
     private boolean reaches(int row) {
         while (known <= row && !complete) {
-            complete = known == partitionEnd || !isPeerOfPrevious(known);
+            complete = known == partitionEnd || groups.startsAt(known);
             known += complete ? 0 : 1;
         }
         return row < known;
@@ -69,15 +62,5 @@ final class PeerCursor {
         known = start + 1;
         complete = false;
         group++;
-    }
-
-    private boolean isPeerOfPrevious(int row) {
-        return VectorOrder.compare(
-                        order,
-                        rows.pageOf(row - 1),
-                        rows.placeOf(row - 1),
-                        rows.pageOf(row),
-                        rows.placeOf(row))
-                == 0;
     }
 }

@@ -4,12 +4,10 @@ import io.coppice.engine.function.Environment;
 import io.coppice.engine.plan.PlanNode;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
-import io.coppice.engine.sort.VectorOrder;
 import io.coppice.engine.spill.PagedRows;
 import io.coppice.engine.spill.Workspace;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.vector.Batch;
-import io.coppice.engine.vector.BatchBuffer;
 import io.coppice.engine.vector.BatchSink;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuilder;
@@ -24,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class WindowEvaluator implements BatchSink {
     private final PlanNode.Window window;
     private final List<SqlType> types;
-    private final List<SortKey> partitionKeys;
+    private final KeyChanges partitions;
     private final Environment environment;
     private final Workspace workspace;
     private final Runnable checkpoint;
@@ -34,7 +32,7 @@ public final class WindowEvaluator implements BatchSink {
     private final List<Integer> starts = new ArrayList<>();
 
     private PagedRows held;
-    private @Nullable Batch lastRow;
+
     private long spilledBytes;
 
     public WindowEvaluator(
@@ -49,20 +47,21 @@ public final class WindowEvaluator implements BatchSink {
         this.checkpoint = checkpoint;
         this.sink = sink;
         types = window.input().types();
-        partitionKeys = window.partition().stream().map(SortKey::ascending).toList();
+        partitions = new KeyChanges(window.partition().stream().map(SortKey::ascending).toList());
         held = new PagedRows(workspace, types);
     }
 
     @Override
     public boolean accept(Batch batch) {
+        boolean[] startsPartition = partitions.in(batch);
         int lastStart = -1;
         for (int row = 0; row < batch.size(); row++) {
-            if (startsPartition(batch, row)) {
+            if (startsPartition[row]) {
                 starts.add(held.size() + row);
                 lastStart = row;
             }
         }
-        lastRow = new BatchBuffer().gather(batch, new int[] {batch.size() - 1}, 1).copy();
+
         boolean wanted = true;
         if (lastStart >= 0) {
             held.add(batch, 0, lastStart);
@@ -78,7 +77,9 @@ public final class WindowEvaluator implements BatchSink {
     public boolean finish() {
         starts.add(held.size());
         try (PagedRows rows = held) {
-            List<CallValues> calls = window.calls().stream().map(CallValues::new).toList();
+            PeerGroups peers = new PeerGroups(rows, window.order());
+            List<CallValues> calls =
+                    window.calls().stream().map(call -> new CallValues(call, peers)).toList();
             for (int first = 0; first < rows.size(); first += rows.pageRows()) {
                 Batch page = rows.pageOf(first);
                 Vector[] results = new Vector[calls.size()];
@@ -101,12 +102,6 @@ public final class WindowEvaluator implements BatchSink {
         return spilledBytes;
     }
 
-    private boolean startsPartition(Batch batch, int row) {
-        return row > 0
-                ? VectorOrder.compare(partitionKeys, batch, row - 1, batch, row) != 0
-                : lastRow == null || VectorOrder.compare(partitionKeys, lastRow, 0, batch, 0) != 0;
-    }
-
     /// Computes one call for the rows held, in their order.
     private final class CallValues {
         private static final int ROWS_PER_CHECKPOINT = 256;
@@ -114,9 +109,12 @@ public final class WindowEvaluator implements BatchSink {
         private final SqlType type;
         private final BiFunction<Partition, Integer, @Nullable Object> valueAt;
         private final Iterator<Integer> ends = starts.listIterator(1);
-        private Partition partition = new Partition(held, 0, 0, window.order());
+        private final PeerGroups peers;
+        private Partition partition;
 
-        CallValues(WindowCall call) {
+        CallValues(WindowCall call, PeerGroups peers) {
+            this.peers = peers;
+            partition = new Partition(peers, 0, 0);
             type = call.type();
             valueAt =
                     switch (call) {
@@ -137,7 +135,7 @@ public final class WindowEvaluator implements BatchSink {
                     checkpoint.run();
                 }
                 if (row == partition.to) {
-                    partition = new Partition(held, row, ends.next(), window.order());
+                    partition = new Partition(peers, row, ends.next());
                 }
                 results.append(valueAt.apply(partition, row));
             }

@@ -62,7 +62,11 @@ final class Plans implements TaskHost, TaskHost.Inputs {
         List<List<Object>> rows = new ArrayList<>();
         try (QueryContext query =
                 new QueryContext(
-                        new Bindings(environment, List.of()), new Cancellation(), true, folder)) {
+                        new Bindings(environment, List.of()),
+                        new Cancellation(),
+                        true,
+                        true,
+                        folder)) {
             Fragment fragment = new Fragment(0, root, new Site.Coordinator(), new Routing.Gather());
             Task task = new Task(fragment, query, this, this, drivers);
             task.produce(

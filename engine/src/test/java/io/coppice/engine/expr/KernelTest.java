@@ -47,7 +47,7 @@ class KernelTest {
 
         for (Expr.Call call : calls(random)) {
             CallSite site = CallEvaluator.siteOf(call, Environment.DETACHED);
-            assertThat(Kernel.of(call)).as(call.signature()).isNotNull();
+            assertThat(Kernel.of(call, site)).as(call.signature()).isNotNull();
             assertThat(
                             outcome(
                                     rows.size(),

@@ -8,6 +8,7 @@ import io.coppice.engine.vector.Batch;
 import io.coppice.engine.vector.BytesBuilder;
 import io.coppice.engine.vector.BytesVector;
 import io.coppice.engine.vector.Dictionary;
+import io.coppice.engine.vector.DictionarySeries;
 import io.coppice.engine.vector.DictionaryVector;
 import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.Vector;
@@ -25,10 +26,11 @@ class GroupTableTest {
     @Test
     void stringsOfAGrowingDictionaryAreNumberedAsTheyFirstAppear() {
         Random random = new Random(1);
-        GroupTable table = new GroupTable(1);
+        GroupKeys table = new GroupKeys(new GroupTable(1), List.of(SqlType.TEXT));
         Map<Object, Integer> expected = new HashMap<>();
         for (int series = 0; series < 3; series++) {
             VectorBuilder entries = VectorBuilder.of(SqlType.TEXT);
+            DictionarySeries growing = new DictionarySeries(false);
             for (int batch = 0; batch < 20; batch++) {
                 random.ints(500, 0, 40_000)
                         .forEach(
@@ -37,7 +39,7 @@ class GroupTableTest {
                                                 Bytes.of(
                                                         Integer.toString(word).repeat(word % 20))));
                 Dictionary grown =
-                        new Dictionary((BytesVector) entries.build(), entries.size(), entries);
+                        new Dictionary((BytesVector) entries.build(), entries.size(), growing);
                 int[] codes = random.ints(1000, 0, grown.size()).toArray();
                 boolean[] nulls = new boolean[codes.length];
                 nulls[random.nextInt(nulls.length)] = true;
@@ -54,8 +56,38 @@ class GroupTableTest {
                 }
             }
         }
-        Vector kept = table.keys(SqlType.TEXT);
+        Vector kept = table.columns()[0];
         expected.forEach((key, group) -> assertThat(kept.get(group)).isEqualTo(key));
+    }
+
+    @Property(tries = 100, seed = "1")
+    void eachRowGetsAGroupWithItsKeyWhetherOrNotCodesStandForStrings(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<SqlType> types = List.of(SqlType.TEXT, SqlType.TEXT).subList(0, 1 + random.nextInt(2));
+        GroupTable table = new GroupTable(types.size(), random.nextBoolean());
+        GroupKeys keys = new GroupKeys(table, types);
+        BytesVector entries = dictionary(random).entries();
+        DictionarySeries series = new DictionarySeries(true);
+        Map<Integer, List<Object>> expected = new HashMap<>();
+        for (int size = 1; size <= 4; size++) {
+            int count = 1 + random.nextInt(300);
+            Vector[] columns = {
+                coded(random, new Dictionary(entries, size, series), count),
+                coded(random, dictionary(random), count)
+            };
+            Batch batch = new Batch(count, Arrays.copyOf(columns, types.size()));
+            assertThat(table.continuesWith(batch)).isTrue();
+
+            int[] groups = keys.add(batch);
+
+            for (int row = 0; row < count; row++) {
+                List<Object> key = Arrays.asList(batch.row(row));
+                assertThat(expected.put(groups[row], key)).isIn(null, key);
+            }
+        }
+        Batch kept = new Batch(table.size(), keys.columns());
+        assertThat(expected).hasSize(kept.size());
+        expected.forEach((group, key) -> assertThat(Arrays.asList(kept.row(group))).isEqualTo(key));
     }
 
     @Property(tries = 200, seed = "1")

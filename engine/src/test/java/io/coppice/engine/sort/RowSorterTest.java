@@ -2,6 +2,8 @@ package io.coppice.engine.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.coppice.engine.exec.Cancellation;
+import io.coppice.engine.exec.Parallel;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Numeric;
@@ -25,19 +27,49 @@ class RowSorterTest {
     @Test
     void wideNumbersInClustersKeepTheOrderOfTies() {
         Random random = new Random(1);
-        long[] values = new long[30_000];
+        long[] values = new long[300_000];
         Arrays.setAll(
                 values,
                 _ -> (random.nextLong(3) << 60) + (random.nextLong() >> random.nextInt(8, 64)));
         Batch rows = new Batch(values.length, new LongVector(SqlType.INT8, values, null));
 
-        assertThat(RowSorter.order(rows, List.of(SortKey.ascending(0))))
+        assertThat(
+                        RowSorter.order(
+                                rows, List.of(SortKey.ascending(0)), RowSorterTest::onThreeThreads))
                 .isEqualTo(
                         IntStream.range(0, values.length)
                                 .boxed()
                                 .sorted(Comparator.comparingLong(row -> values[row]))
                                 .mapToInt(row -> row)
                                 .toArray());
+    }
+
+    @Test
+    void threadsSortStringsAndNullsInTheirOwnBuckets() {
+        Random random = new Random(1);
+        List<Object[]> rows =
+                Stream.generate(
+                                () ->
+                                        new Object[] {
+                                            Bytes.of("the same start " + random.nextInt(900)),
+                                            random.nextInt(9) == 0 ? null : random.nextLong(50)
+                                        })
+                        .limit(100_000)
+                        .toList();
+        Batch batch = Batch.ofRows(List.of(SqlType.TEXT, SqlType.INT8), rows);
+        List<SortKey> keys = List.of(SortKey.ascending(0), new SortKey(1, true, true));
+
+        assertThat(RowSorter.order(batch, keys, RowSorterTest::onThreeThreads))
+                .isEqualTo(
+                        IntStream.range(0, rows.size())
+                                .boxed()
+                                .sorted((a, b) -> VectorOrder.compare(keys, batch, a, batch, b))
+                                .mapToInt(row -> row)
+                                .toArray());
+    }
+
+    private static void onThreeThreads(Runnable job) {
+        Parallel.run(3, _ -> job.run(), new Cancellation());
     }
 
     @Property(tries = 60, seed = "1")

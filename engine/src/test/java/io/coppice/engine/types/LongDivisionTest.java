@@ -40,6 +40,39 @@ class LongDivisionTest {
         }
     }
 
+    @Test
+    void wholeVectorsGetTheSameQuotients() {
+        VectorDivision division = new VectorDivision();
+        int divided = 0;
+        for (int i = 0; i < 200_000; i++) {
+            BigDecimal dividend = decimal();
+            // Small divisors make exact halves, where rounding is at its edge.
+            BigDecimal divisor =
+                    i % 3 == 0 ? BigDecimal.valueOf(1L << random.nextInt(30)) : decimal();
+            long[] highs = new long[1];
+            long[] lows = new long[1];
+            int[] scales = new int[1];
+            if (division.divide(
+                    new long[] {dividend.unscaledValue().longValue()},
+                    dividend.scale(),
+                    new long[] {divisor.unscaledValue().longValue()},
+                    divisor.scale(),
+                    null,
+                    1,
+                    highs,
+                    lows,
+                    scales)) {
+                divided++;
+                assertThat(Numeric.ofWide(highs[0], lows[0], scales[0]).toBigDecimal())
+                        .as("%s / %s", dividend, divisor)
+                        .isEqualTo(
+                                dividend.divide(
+                                        divisor, scaleOf(dividend, divisor), RoundingMode.HALF_UP));
+            }
+        }
+        assertThat(divided).isGreaterThan(50_000);
+    }
+
     private BigDecimal decimal() {
         long digits =
                 switch (random.nextInt(12)) {

@@ -76,6 +76,11 @@ final class Outbox implements BatchSink {
         }
     }
 
+    private CodedBatchBuilder newRows() {
+        return new CodedBatchBuilder(
+                types, !flow.retained() && flow.source().routing() instanceof Routing.Repartition);
+    }
+
     private void add(int partition, Batch batch, int[] rows, int count) {
         PartitionBuffer buffer = buffers.get(partition);
         if (buffer == null) {
@@ -100,7 +105,7 @@ final class Outbox implements BatchSink {
         /// Those that still want rows.
         final List<Address> hosts;
 
-        CodedBatchBuilder rows = new CodedBatchBuilder(types);
+        CodedBatchBuilder rows = newRows();
 
         /// Doubles with each batch.
         int enoughRows = firstRows;
@@ -118,7 +123,7 @@ final class Outbox implements BatchSink {
             List<Exchange.PartitionBatch> batches = List.of(partitionBatch());
             hosts.removeIf(host -> !transmitter.send(host, batches, false));
             enoughRows = Math.min(rows.size() * 2, FULL_BATCH_ROWS);
-            rows = new CodedBatchBuilder(types);
+            rows = newRows();
         }
     }
 }

@@ -60,7 +60,8 @@ public record Schedule(
     /// What its tasks in this JVM have in common.
     public QueryContext newContext(Cancellation cancellation, SpillFolder spillFolder) {
         Bindings bindings = new Bindings(environment.checkedBy(cancellation::check), parameters);
-        return new QueryContext(bindings, cancellation, timed, spillFolder);
+        boolean inOneProcess = !Lists.any(slots, slot -> !slot.host().equals(coordinator));
+        return new QueryContext(bindings, cancellation, timed, inOneProcess, spillFolder);
     }
 
     /// The same run, of a plan that is left out or put back.
