@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class FieldSplitter {
     private static final String ESCAPE_LETTERS = "bfnrtv";
     private static final String ESCAPED_BYTES = "\b\f\n\r\t\013";
-    private static final int NOT_PLAIN = -1;
+    
 
     private final CopyOptions options;
     private final LineBlock lines;
@@ -42,8 +42,25 @@ final class FieldSplitter {
     /// Makes a line's values those of `row`, and returns their number.
     int split(int line, int row) {
         Bytes range = lines.line(line);
-        int count = splitPlain(range.start(), range.end(), row);
-        return count != NOT_PLAIN ? count : splitEscaped(range.start(), range.end(), row);
+        int end = range.end();
+long delimiters = ByteWords.repeat(options.delimiter());
+long specials = ByteWords.repeat(special);
+int count = 0;
+int from = range.start();
+for (int index = from; index < end; index = Math.max(from, index + Long.BYTES)) {
+ long word = ByteWords.at(text, index);
+ long marks = (ByteWords.zeros(word ^ delimiters) | ByteWords.zeros(word ^ specials)) & ByteWords.prefix(ByteWords.ALL_MARKS, end - index);
+ for (; marks != 0; marks &= marks - 1) {
+  int to = index + ByteWords.first(marks);
+  if (to < from) { continue; }
+  written = to;
+  to = text[to] == special ? rewrite(from, to, end) : to;
+  keep(count++, row, from, to, written);
+  from = to + 1;
+ }
+}
+if (from <= end) { keep(count++, row, from, end, end); }
+return count;
     }
 
     /// A column's values as they were written, with those that spell null marked. Its ranges are these
@@ -72,49 +89,11 @@ final class FieldSplitter {
         }
     }
 
-    private int splitPlain(int start, int end, int row) {
-        long delimiters = ByteWords.repeat(options.delimiter());
-        long specials = ByteWords.repeat(special);
-        int count = 0;
-        int from = start;
-        for (int index = start; index < end; index += Long.BYTES) {
-            long word = ByteWords.at(text, index);
-            long inLine = ByteWords.prefix(ByteWords.ALL_MARKS, end - index);
-            if ((ByteWords.zeros(word ^ specials) & inLine) != 0) {
-                return NOT_PLAIN;
-            }
-            for (long marks = ByteWords.zeros(word ^ delimiters) & inLine;
-                    marks != 0;
-                    marks &= marks - 1) {
-                int to = index + ByteWords.first(marks);
-                keep(count++, row, from, to, to);
-                from = to + 1;
-            }
-        }
-        keep(count, row, from, end, end);
-        return count + 1;
-    }
-
-    private int splitEscaped(int start, int end, int row) {
-        if (!copied) {
-            values = text.clone();
-            copied = true;
-        }
-        byte delimiter = options.delimiter();
-        int count = 0;
-        for (int index = start; index <= end; index++) {
-            int from = index;
-            while (index < end && text[index] != delimiter && text[index] != special) {
-                index++;
-            }
-            written = index;
-            if (index < end && text[index] == special) {
-                index = options.isCsv() ? unquote(index, end) : unescape(from, index, end);
-            }
-            keep(count++, row, from, index, written);
-        }
-        return count;
-    }
+/// Rewrites a value from its first special byte on, and returns where it ends in the line.
+private int rewrite(int field, int start, int end) {
+ if (!copied) { values = text.clone(); copied = true; }
+ return options.isCsv() ? unquote(start, end) : unescape(field, start, end);
+}
 
     private void keep(int column, int row, int start, int endInLine, int end) {
         if (column < starts.length) {
