@@ -37,17 +37,21 @@ public enum BuiltInTrigger {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /// How the system catalogs show it.
     public Routine routine() {
+        return listed(oid, sqlName());
+    }
+
+    /// How the system catalogs show a trigger function that is built in.
+    public static Routine listed(long oid, String name) {
         return new Routine(
                 oid,
                 PG_CATALOG,
-                sqlName(),
+                name,
                 List.of(),
                 SqlType.of(TypeKind.TRIGGER),
                 false,
                 Routine.Traits.initial(false),
-                new Routine.SqlText(sqlName()),
+                new Routine.SqlText(name),
                 false);
     }
 

@@ -341,7 +341,7 @@ public final class Catalog {
         Column above = parent == null ? null : parent.findColumn(column.name()).orElseThrow();
         return parent != null && above != null && above.notNull()
                 ? notNullName(parent, above)
-                : table.name() + "_" + column.name() + "_not_null";
+                : table.usualNotNullName(column);
     }
 
     /// An error with the name of its table's schema, in place of the oid that [Table#blame] gave it, and so for the

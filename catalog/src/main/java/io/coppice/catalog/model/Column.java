@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 /// @param absent what rows stored before the column was added read; null if they read null
 /// @param notNullName the name that its NOT NULL was given, if any
 /// @param collation null for the default one
+/// @param notNullLocal in a partition, whether its NOT NULL is its own as well as its parent's
 @Stored(
         fields =
-                "id name type notNull defaultValue identity absent generation notNullName collation")
+                "id name type notNull defaultValue identity absent generation notNullName collation"
+                        + " notNullLocal")
 public record Column(
         int id,
         String name,
@@ -28,7 +30,8 @@ public record Column(
         Expr.@Nullable Constant absent,
         @Nullable Generation generation,
         @Nullable String notNullName,
-        @Nullable String collation) {
+        @Nullable String collation,
+        boolean notNullLocal) {
     public enum Identity {
         NONE,
         BY_DEFAULT,
@@ -46,7 +49,8 @@ public record Column(
     }
 
     public static Column of(int id, String name, SqlType type) {
-        return new Column(id, name, type, false, null, Identity.NONE, null, null, null, null);
+        return new Column(
+                id, name, type, false, null, Identity.NONE, null, null, null, null, false);
     }
 
     public StoredColumn stored() {
@@ -69,7 +73,8 @@ public record Column(
                 absent,
                 generation,
                 notNullName,
-                collation);
+                collation,
+                notNullLocal);
     }
 
     public Column withName(String other) {
@@ -83,7 +88,8 @@ public record Column(
                 absent,
                 generation,
                 notNullName,
-                collation);
+                collation,
+                notNullLocal);
     }
 
     public Column withNotNull(boolean required) {
@@ -97,12 +103,23 @@ public record Column(
                 absent,
                 generation,
                 required ? notNullName : null,
-                collation);
+                collation,
+                required && notNullLocal);
     }
 
     public Column withDefault(@Nullable StoredExpression value, Identity kind) {
         return new Column(
-                id, name, type, notNull, value, kind, absent, generation, notNullName, collation);
+                id,
+                name,
+                type,
+                notNull,
+                value,
+                kind,
+                absent,
+                generation,
+                notNullName,
+                collation,
+                notNullLocal);
     }
 
     public Column withType(SqlType other, Expr.@Nullable Constant otherAbsent) {
@@ -116,7 +133,8 @@ public record Column(
                 otherAbsent,
                 generation,
                 notNullName,
-                collation);
+                collation,
+                notNullLocal);
     }
 
     /// Changes its default, or the expression that generates it.
@@ -136,7 +154,8 @@ public record Column(
                 absent,
                 other,
                 notNullName,
-                collation);
+                collation,
+                notNullLocal);
     }
 
     public Column withNotNullName(@Nullable String other) {
@@ -150,7 +169,8 @@ public record Column(
                 absent,
                 generation,
                 other,
-                collation);
+                collation,
+                notNullLocal);
     }
 
     public Column withCollation(@Nullable String other) {
@@ -164,6 +184,27 @@ public record Column(
                 absent,
                 generation,
                 notNullName,
-                "default".equals(other) ? null : other);
+                "default".equals(other) ? null : other,
+                notNullLocal);
+    }
+
+    public Column withNotNullLocal(boolean other) {
+        return new Column(
+                id,
+                name,
+                type,
+                notNull,
+                defaultValue,
+                identity,
+                absent,
+                generation,
+                notNullName,
+                collation,
+                other);
+    }
+
+    /// As a partition takes it from its parent.
+    public Column inherited() {
+        return withNotNullName(null).withNotNullLocal(false);
     }
 }

@@ -9,10 +9,12 @@ import org.jspecify.annotations.Nullable;
 /// @param counter names that value; a restart takes a new counter, so it can be rolled back
 /// @param first what a new counter gives first
 /// @param owner the column that it is dropped with
+/// @param unlogged as it was declared; its value is durable either way
 @Stored(
         tag = "Sequence",
         fields =
-                "oid schema name type start increment min max cache cycle counter first" + " owner")
+                "oid schema name type start increment min max cache cycle counter first"
+                        + " owner unlogged")
 public record Sequence(
         long oid,
         long schema,
@@ -26,7 +28,8 @@ public record Sequence(
         boolean cycle,
         long counter,
         long first,
-        @Nullable Owner owner)
+        @Nullable Owner owner,
+        boolean unlogged)
         implements Entry, Relation {
     @Stored(fields = "table columnId")
     public record Owner(long table, int columnId) {}
@@ -50,7 +53,8 @@ public record Sequence(
                 cycle,
                 counter,
                 first,
-                owner);
+                owner,
+                unlogged);
     }
 
     public Sequence restarted(long newCounter, long value) {
@@ -67,6 +71,13 @@ public record Sequence(
                 cycle,
                 newCounter,
                 value,
-                owner);
+                owner,
+                unlogged);
+    }
+
+    public Sequence withUnlogged(boolean other) {
+        return new Sequence(
+                oid, schema, name, type, start, increment, min, max, cache, cycle, counter, first,
+                owner, other);
     }
 }

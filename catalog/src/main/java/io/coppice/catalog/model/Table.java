@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
         fields =
                 "oid schema name version columns lastColumnId distribution shardIds"
                         + " indexes constraints sortBy partitioning parent options rowType disabledTriggers"
-                        + " globalKeys triggers rowSecurity materialization")
+                        + " globalKeys triggers rowSecurity materialization tuning")
 public record Table(
         long oid,
         long schema,
@@ -57,13 +57,15 @@ public record Table(
         List<GlobalKey> globalKeys,
         List<Trigger> triggers,
         RowSecurity rowSecurity,
-        @Nullable Materialization materialization)
+        @Nullable Materialization materialization,
+        Tuning tuning)
         implements Entry, TypedRelation {
     public Table {
         disabledTriggers = Objects.requireNonNullElse(disabledTriggers, List.of());
         globalKeys = Objects.requireNonNullElse(globalKeys, List.of());
         triggers = Objects.requireNonNullElse(triggers, List.of());
         rowSecurity = Objects.requireNonNullElse(rowSecurity, RowSecurity.NONE);
+        tuning = Objects.requireNonNullElse(tuning, Tuning.NONE);
     }
 
     @Override
@@ -213,6 +215,10 @@ public record Table(
                 .filter(constraint -> constraint.oid() == constraintOid)
                 .findFirst()
                 .orElseThrow();
+    }
+
+    public String usualNotNullName(Column column) {
+        return name + "_" + column.name() + "_not_null";
     }
 
     public Trigger trigger(long triggerOid) {
@@ -372,6 +378,7 @@ public record Table(
                 List.of(),
                 List.of(),
                 RowSecurity.NONE,
-                null);
+                null,
+                Tuning.NONE);
     }
 }

@@ -30,6 +30,7 @@ public final class TableDraft {
     public List<GlobalKey> globalKeys;
     public RowSecurity rowSecurity;
     public @Nullable Materialization materialization;
+    public Tuning tuning;
 
     TableDraft(Table table) {
         columns = new ArrayList<>(table.columns());
@@ -50,6 +51,7 @@ public final class TableDraft {
         globalKeys = table.globalKeys();
         rowSecurity = table.rowSecurity();
         materialization = table.materialization();
+        tuning = table.tuning();
     }
 
     public void add(Column column) {
@@ -110,6 +112,7 @@ public final class TableDraft {
                         .sorted(Comparator.comparing(each -> Bytes.of(each.name())))
                         .toList(),
                 rowSecurity,
-                materialization);
+                materialization,
+                tuning.within(oid, columns, indexes));
     }
 }

@@ -1,5 +1,6 @@
 package io.coppice.catalog.model;
 
+import io.coppice.engine.collect.Lists;
 import io.coppice.engine.stored.Stored;
 import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.SqlType;
@@ -17,6 +18,15 @@ public record UserType(long oid, long schema, EnumType type, List<Long> labelOid
                 otherSchema,
                 new EnumType(type.oid(), name, type.labels(), type.arrayOid(), type.ranks()),
                 labelOids);
+    }
+
+    /// Those that an earlier version lacks. A label that was renamed is not new.
+    public List<EnumType.Label> labelsSince(UserType earlier) {
+        return Lists.map(
+                Lists.except(labelOids, earlier.labelOids),
+                added ->
+                        new EnumType.Label(
+                                type.oid(), type.labels().get(labelOids.indexOf(added))));
     }
 
     @Override

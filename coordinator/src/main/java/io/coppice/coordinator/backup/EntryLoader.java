@@ -9,6 +9,7 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
+import io.coppice.catalog.model.Tuning;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.coordinator.txn.CatalogEditor;
 import io.coppice.engine.collect.Lists;
@@ -117,7 +118,8 @@ record EntryLoader(BackupHost host) {
                 List.of(),
                 List.of(),
                 RowSecurity.NONE,
-                null);
+                null,
+                Tuning.NONE);
     }
 
     private CatalogEditor editor() {

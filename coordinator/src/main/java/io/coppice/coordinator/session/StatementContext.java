@@ -102,6 +102,7 @@ final class StatementContext implements SessionView, DdlHost, RoutineRunner {
                         session.database().name(),
                         identity.current().name(),
                         settings.snapshot().current(),
+                        scope != null ? scope.editor().newLabels() : List.of(),
                         this,
                         scope != null
                                 ? scope.cancellation()::check

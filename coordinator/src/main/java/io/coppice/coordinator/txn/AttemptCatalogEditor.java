@@ -14,6 +14,7 @@ import io.coppice.coordinator.cluster.Usage;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.Hashes;
 import io.coppice.engine.types.Times;
 import java.time.Duration;
@@ -183,5 +184,16 @@ record AttemptCatalogEditor(
     @Override
     public boolean isEmptiedAtEachCommit(long table) {
         return session.transientTables().contains(table);
+    }
+
+    @Override
+    public List<EnumType.Label> newLabels() {
+        return transaction.edits().newLabels();
+    }
+
+    @Override
+    public boolean hasNewShards(Table table) {
+        return !(attempt.committed().find(table.oid()).orElse(null) instanceof Table old
+                && old.shardIds().equals(table.shardIds()));
     }
 }

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Sequence;
 import io.coppice.catalog.model.SequencePosition;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
+import io.coppice.engine.types.EnumType;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -66,4 +67,10 @@ public interface CatalogEditor {
     void emptyAtEachCommit(long table);
 
     boolean isEmptiedAtEachCommit(long table);
+
+    /// Those that this transaction has added to enums that it did not create.
+    List<EnumType.Label> newLabels();
+
+    /// Whether this transaction has created a table, or replaced all of its rows as TRUNCATE does.
+    boolean hasNewShards(Table table);
 }

@@ -3,9 +3,11 @@ package io.coppice.coordinator.txn;
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.UserType;
 import io.coppice.cluster.client.CatalogMessages;
 import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.EnumType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -33,6 +35,9 @@ final class CatalogEdits {
 
     private @Nullable Overlay overlay;
 
+    /// Spares every statement of a long migration a pass over the log.
+    private boolean editedEnum;
+
     /// `committed` with these changes.
     synchronized Catalog over(Catalog committed) {
         return log.isEmpty() ? committed : overlayOn(committed).merged();
@@ -52,6 +57,7 @@ final class CatalogEdits {
         Overlay current = overlayOn(committed);
         Entry before = current.merged().find(oid).orElse(null);
         log.add(new CatalogMessages.Change(oid, before, after));
+        editedEnum |= before instanceof UserType;
         overlay = current.with(Map.of(oid, Optional.ofNullable(after)));
         if (log.getLast().redefinesTable()) {
             unsentTables.add(oid);
@@ -97,6 +103,21 @@ final class CatalogEdits {
         log.forEach(change -> net.merge(change.oid(), change, CatalogEdits::combined));
         return Lists.filter(
                 net.values(), change -> change.before() != null || change.after() != null);
+    }
+
+    /// See [CatalogEditor#newLabels].
+    synchronized List<EnumType.Label> newLabels() {
+        if (!editedEnum) {
+            return List.of();
+        }
+        List<EnumType.Label> added = new ArrayList<>();
+        for (CatalogMessages.Change change : net()) {
+            if (change.before() instanceof UserType before
+                    && change.after() instanceof UserType after) {
+                added.addAll(after.labelsSince(before));
+            }
+        }
+        return added;
     }
 
     private static CatalogMessages.Change combined(

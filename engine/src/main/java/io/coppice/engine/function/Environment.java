@@ -1,6 +1,7 @@
 package io.coppice.engine.function;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import io.coppice.engine.types.EnumType;
 import io.coppice.engine.types.TextContext;
 import io.coppice.engine.types.TimeZones;
 import java.time.ZoneId;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /// What functions may know of the statement that calls them. Times are `timestamptz` values.
 ///
 /// @param settings those that the session has changed
+/// @param newLabels those that the transaction has added to older enums
 /// @param services what the session offers to coordinator-only functions; never sent to another node
 /// @param checkpoint throws once the statement is cancelled; each node has its own, and work for no statement has none
 public record Environment(
@@ -20,6 +22,7 @@ public record Environment(
         String database,
         String user,
         Map<String, String> settings,
+        List<EnumType.Label> newLabels,
         @JsonIgnore @Nullable SessionServices services,
         @JsonIgnore @Nullable Runnable checkpoint) {
     /// For work that belongs to no session, such as computing an immutable expression.
@@ -33,7 +36,16 @@ public record Environment(
             String user,
             Map<String, String> settings,
             @Nullable SessionServices services) {
-        this(timeZone, transactionTime, statementTime, database, user, settings, services, null);
+        this(
+                timeZone,
+                transactionTime,
+                statementTime,
+                database,
+                user,
+                settings,
+                List.of(),
+                services,
+                null);
     }
 
     public Environment checkedBy(Runnable other) {
@@ -44,6 +56,7 @@ public record Environment(
                 database,
                 user,
                 settings,
+                newLabels,
                 services,
                 other);
     }
@@ -53,7 +66,8 @@ public record Environment(
     }
 
     public TextContext textContext() {
-        TextContext context = TextContext.of(timeZone, settings, transactionTime);
+        TextContext context =
+                TextContext.of(timeZone, settings, transactionTime).withNewLabels(newLabels);
         return services == null ? context : context.with(services.names());
     }
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Arrays of any number of dimensions. See [SqlArray].
@@ -71,7 +72,18 @@ final class ArrayType extends SqlType {
 
     @Override
     Object read(Bytes text, TextContext context) {
-        return ArrayReader.read(elementType(), text.toString(), context);
+        return isVector()
+                ? readVector(text.toString(), context)
+                : ArrayReader.read(elementType(), text.toString(), context);
+    }
+
+    private SqlArray readVector(String text, TextContext context) {
+        List<Object> numbers =
+                Stream.of(text.split("\\s+", -1))
+                        .filter(word -> !word.isEmpty())
+                        .map(word -> elementType().parse(word, context))
+                        .toList();
+        return SqlArray.of(elementType(), numbers).startingAt(0);
     }
 
     @Override

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public record EnumType(int oid, String name, List<String> labels, int arrayOid, List<Long> ranks) {
     private static final long RANK_GAP = 1L << 48;
 
+    /// @param type the oid of its enum
+    public record Label(int type, String text) {}
+
     /// What is stored without ranks is ranked by position.
     public EnumType(
             int oid, String name, List<String> labels, int arrayOid, @Nullable List<Long> ranks) {
@@ -50,6 +53,19 @@ public record EnumType(int oid, String name, List<String> labels, int arrayOid, 
                     label);
         }
         return new EnumValue(ranks.get(place), label);
+    }
+
+    /// As [#valueOf(String)], for a statement, which may not use a label until it is committed.
+    public EnumValue valueOf(String label, TextContext context) {
+        if (!context.newLabels().isEmpty() && context.newLabels().contains(new Label(oid, label))) {
+            throw SqlError.of(
+                            SqlState.UNSAFE_NEW_ENUM_VALUE_USAGE,
+                            "unsafe use of new value \"%s\" of enum type %s",
+                            label,
+                            name)
+                    .hint("New enum values must be committed before they can be used.");
+        }
+        return valueOf(label);
     }
 
     /// The ranks as PostgreSQL would have numbered them, or the places where a `real` cannot tell those apart.

@@ -45,7 +45,7 @@ final class EnumeratedType extends SqlType {
 
     @Override
     Object read(Bytes text, TextContext context) {
-        return labels.valueOf(text.toString());
+        return labels.valueOf(text.toString(), context);
     }
 
     @Override

@@ -75,16 +75,15 @@ public final class JsonReader {
     private static <T> T read(Bytes text, Reading<T> reading) {
         try (JsonParser parser = FACTORY.createParser(text.array(), text.start(), text.length())) {
             if (parser.nextToken() == null) {
-                throw invalid("The input string ended unexpectedly.");
+                throw malformed(text, "There is no value");
             }
             T result = reading.from(parser);
             if (parser.nextToken() != null) {
-                throw invalid("Expected end of input, but found \"" + parser.getText() + "\".");
+                throw malformed(text, "There is more than one value");
             }
             return result;
         } catch (JsonProcessingException e) {
-            String parserAdvice = "(?s)( \\((start|for|code)|: (was expecting|expected|enable)).*";
-            throw invalid(e.getOriginalMessage().replaceFirst(parserAdvice, "") + ".");
+            throw malformed(text, e.getOriginalMessage().replaceFirst("(?s) \\(.*", ""));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -135,6 +134,10 @@ public final class JsonReader {
             }
         }
         return Bytes.of(text);
+    }
+
+    private static SqlError malformed(Bytes text, String otherwise) {
+        return invalid(JsonFault.in(text).orElse(otherwise + "."));
     }
 
     private static SqlError invalid(String detail) {

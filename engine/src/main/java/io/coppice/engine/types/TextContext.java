@@ -2,6 +2,7 @@ package io.coppice.engine.types;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// @param zoneName as the setting `TimeZone` spells it
 /// @param names without them, `regclass` and its kin are numbers
+/// @param newLabels those that the transaction has added to older enums
 public record TextContext(
         String zoneName,
         ZoneId zone,
@@ -18,7 +20,8 @@ public record TextContext(
         int extraFloatDigits,
         boolean escapesBytea,
         long now,
-        @Nullable ObjectNaming names) {
+        @Nullable ObjectNaming names,
+        List<EnumType.Label> newLabels) {
     public static final TextContext UTC =
             new TextContext(
                     "UTC",
@@ -28,7 +31,8 @@ public record TextContext(
                     1,
                     false,
                     0,
-                    null);
+                    null,
+                    List.of());
 
     /// @param settings by their names in lower case; those at their initial values may be missing
     public static TextContext of(String zoneName, Map<String, String> settings, long now) {
@@ -44,7 +48,8 @@ public record TextContext(
                 Integer.parseInt(settings.getOrDefault("extra_float_digits", "1")),
                 "escape".equals(settings.get("bytea_output")),
                 now,
-                null);
+                null,
+                List.of());
     }
 
     public TextContext at(long otherNow) {
@@ -56,7 +61,8 @@ public record TextContext(
                 extraFloatDigits,
                 escapesBytea,
                 otherNow,
-                names);
+                names,
+                newLabels);
     }
 
     public TextContext with(@Nullable ObjectNaming otherNames) {
@@ -68,7 +74,23 @@ public record TextContext(
                 extraFloatDigits,
                 escapesBytea,
                 now,
-                otherNames);
+                otherNames,
+                newLabels);
+    }
+
+    public TextContext withNewLabels(List<EnumType.Label> others) {
+        return others.equals(newLabels)
+                ? this
+                : new TextContext(
+                        zoneName,
+                        zone,
+                        dateStyle,
+                        intervalStyle,
+                        extraFloatDigits,
+                        escapesBytea,
+                        now,
+                        names,
+                        others);
     }
 
     /// What the session's zone is called at an instant, such as `CEST` or `-03`.

@@ -89,7 +89,7 @@ final class Coercions {
             // An interval's fields decide how its text is read.
             boolean isLiteral = leaf instanceof Expr.Constant || binding.lifted != null;
             SqlType plain =
-                    target.kind() == TypeKind.INTERVAL && isLiteral
+                    target.isVector() || (target.kind() == TypeKind.INTERVAL && isLiteral)
                             ? target
                             : target.withoutModifier();
             if (leaf instanceof Expr.Parameter parameter) {

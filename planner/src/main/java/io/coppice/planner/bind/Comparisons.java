@@ -75,7 +75,14 @@ public record Comparisons(BindContext binding) {
             throw CallResolver.unresolvedOperator(comparison.symbol(), List.of(left, right), false)
                     .at(position);
         }
-        return List.of(as(left, type), as(right, type));
+        return List.of(as(readLike(right, left), type), as(readLike(left, right), type));
+    }
+
+    /// A vector is compared as an array, but has a text form of its own.
+    private RexNode readLike(RexNode other, RexNode operand) {
+        return Rex.type(other).isVector() && Coercions.isUnknown(operand)
+                ? binding.coercions.adapt(operand, Rex.type(other))
+                : operand;
     }
 
     private RexNode as(RexNode node, SqlType type) {
@@ -124,7 +131,9 @@ public record Comparisons(BindContext binding) {
     /// Null if the items are compared one by one.
     private static @Nullable SqlType typeOfList(RexNode value, List<RexNode> items) {
         SqlType type =
-                items.size() == 1 || RexTrees.containsAny(items, RexInputRef.class::isInstance)
+                items.size() == 1
+                                || Rex.type(value).isVector()
+                                || RexTrees.containsAny(items, RexInputRef.class::isInstance)
                         ? null
                         : listType(value, items);
         return type != null

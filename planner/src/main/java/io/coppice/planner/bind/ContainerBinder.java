@@ -34,7 +34,9 @@ record ContainerBinder(ExpressionBinder expressions) {
                                 "Explicitly cast to the desired type, for example ARRAY[]::integer[].")
                         .at(array.position());
             }
-            return Rex.constant(target, SqlArray.of(target.elementType(), List.of()));
+            return Rex.constant(
+                    SqlType.arrayOf(target.elementType()),
+                    SqlArray.of(target.elementType(), List.of()));
         }
         List<RexNode> elements =
                 Lists.map(

@@ -8,6 +8,7 @@ import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.types.Bytes;
+import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.planner.algebra.CallKind;
@@ -413,6 +414,9 @@ record ExpressionBinder(BindContext binding, Scope scope, Clause clause) {
                                     .path(path, TypeCategory.of(target) == TypeCategory.STRING);
                     default -> bind(cast.operand());
                 };
-        return coercions().cast(operand, target, cast.position());
+        // A row keeps its fields, which a view's text relies on.
+        boolean staysRow =
+                target.equals(SqlType.RECORD) && Rex.type(operand) instanceof CompositeType;
+        return staysRow ? operand : coercions().cast(operand, target, cast.position());
     }
 }

@@ -133,6 +133,19 @@ record JsonFormBinder(ExpressionBinder expressions, int position) {
         if (RexTrees.contains(value, RexTrees::returnsSet)) {
             throw mismatch("DEFAULT expression must not return a set");
         }
+        if (TypeCategory.of(type) == TypeCategory.BITS
+                && TypeCategory.of(Rex.type(value)) == TypeCategory.NUMBER) {
+            // The cast would drop the bits that do not fit.
+            throw SqlError.of(
+                            SqlState.CANNOT_COERCE,
+                            "cannot cast behavior expression of type %s to %s",
+                            Rex.type(value).displayName(),
+                            type.withoutModifier().displayName())
+                    .hint(
+                            "You will need to explicitly cast the expression to type %s.",
+                            type.withoutModifier().displayName())
+                    .at(written.position());
+        }
         return stored(value, type);
     }
 

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Operator;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Routine;
 import io.coppice.catalog.model.Schema;
+import io.coppice.catalog.print.ArrayTypeNames;
 import io.coppice.catalog.print.Naming;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
@@ -168,9 +169,15 @@ public record NameResolver(PlanningContext context, Consumer<Schema> lookups) {
             return TypeNames.byName(name);
         }
         Optional<SqlType> named = findUserType(schema, name);
-        return named.isEmpty() && name.startsWith("_")
-                ? findUserType(schema, name.substring(1)).map(SqlType::arrayOf)
-                : named;
+        return named.isEmpty() && name.startsWith("_") ? findArrayType(schema, name) : named;
+    }
+
+    private Optional<SqlType> findArrayType(String schema, String name) {
+        Catalog catalog = context.catalog();
+        return catalog.findSchema(context.database(), schema)
+                .map(each -> ArrayTypeNames.in(catalog, each.oid()).get(name))
+                .flatMap(element -> findUserType(schema, element.sqlType().internalName()))
+                .map(SqlType::arrayOf);
     }
 
     private Optional<SqlType> findUserType(String schema, String name) {

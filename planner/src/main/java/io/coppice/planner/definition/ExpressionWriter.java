@@ -22,6 +22,7 @@ import io.coppice.planner.bind.Field;
 import io.coppice.planner.bind.RangeVariable;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.JsonForm;
 import io.coppice.sql.ast.Piece;
 import io.coppice.sql.ast.Query;
 import java.util.List;
@@ -69,6 +70,8 @@ record ExpressionWriter(DefinitionBuilder out) {
                 out.words(" => ");
                 converted(named.value());
             }
+            case Expression.Keyword(_, Expression.Json(JsonForm.Lookup lookup, _), _, _) ->
+                    new JsonLookupWriter(this, out).write(lookup);
             case Expression.Keyword form -> spelling(form.spelling());
             case Expression.Json _ ->
                     throw new IllegalArgumentException("a JSON form is written by its spelling");
@@ -199,6 +202,9 @@ record ExpressionWriter(DefinitionBuilder out) {
 
     void explicitCast(Expression operand, SqlType target) {
         switch (operand) {
+            case Expression.Star row
+                    when target.equals(SqlType.RECORD) || target.equals(out.trace.typeOf(row)) ->
+                    item(row);
             case Expression.RowConstructor row when target instanceof CompositeType -> row(row);
             case Expression.ArrayConstructor array when target instanceof DomainType -> {
                 loosely(() -> explicitCast(array, target.base()));
@@ -268,8 +274,12 @@ record ExpressionWriter(DefinitionBuilder out) {
             return;
         }
         FromItem item = itemOf(row);
-        if (item != null) {
-            out.add(new Term.RangeRef(out.ranges.numberOf(item)));
+        Optional<Integer> range =
+                item != null
+                        ? Optional.of(out.ranges.numberOf(item))
+                        : out.ranges.usingAliasNamed(row.name());
+        if (range.isPresent()) {
+            out.add(new Term.RangeRef(range.get()));
             out.words(".*");
         } else {
             out.words("ROW(");
@@ -381,16 +391,11 @@ record ExpressionWriter(DefinitionBuilder out) {
 
     /// One of a list, where a star would stand for a row's columns and not for the row.
     void item(Expression item) {
-        if (!out.trace.wholeRows.containsKey(item)) {
-            write(item);
-        } else if (out.trace.typeOf(item).isUserDefined()) {
-            write(item);
+        write(item);
+        if (out.trace.wholeRows.containsKey(item)) {
+            SqlType type = out.trace.typeOf(item);
             out.words("::");
-            out.type(out.trace.typeOf(item));
-        } else {
-            out.words("COALESCE(");
-            write(item);
-            out.words(")");
+            out.type(type.isUserDefined() ? type : SqlType.RECORD);
         }
     }
 

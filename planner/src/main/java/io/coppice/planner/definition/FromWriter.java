@@ -197,6 +197,13 @@ record FromWriter(DefinitionBuilder out) {
             out.words(" USING (");
             out.names(Lists.map(pairs, pair -> pair.getFirst().name()));
             out.words(")");
+            out.ranges
+                    .usingAliasOf(join)
+                    .ifPresent(
+                            alias -> {
+                                out.words(" AS ");
+                                out.add(new Term.RangeRef(alias));
+                            });
         } else if (!inner) {
             out.words(" ON TRUE");
         }

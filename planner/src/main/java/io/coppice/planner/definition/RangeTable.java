@@ -14,11 +14,13 @@ import io.coppice.planner.bind.Field;
 import io.coppice.planner.bind.NameResolver;
 import io.coppice.sql.ast.FromItem;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -72,6 +74,7 @@ final class RangeTable {
     private final Consumer<ObjectAddress> references;
     private final List<Draft> drafts = new ArrayList<>();
     private final IdentityHashMap<FromItem, Draft> byItem = new IdentityHashMap<>();
+    private final IdentityHashMap<FromItem.Condition, Draft> usingAliases = new IdentityHashMap<>();
     private final List<Integer> scope = new ArrayList<>();
     private int queries;
     private boolean hasOneRange;
@@ -228,6 +231,11 @@ final class RangeTable {
             inside.forEach(draft -> draft.reservedNames.add(name));
             pair.forEach(side -> fix(side, name));
         }
+        if (join.condition() instanceof FromItem.Condition.Using(_, var alias) && alias != null) {
+            Draft draft = new Draft(drafts.size(), 0, "", alias, List.copyOf(scope), List.of());
+            drafts.add(draft);
+            usingAliases.put(join.condition(), draft);
+        }
         return inside;
     }
 
@@ -282,6 +290,21 @@ final class RangeTable {
 
     int numberOf(FromItem item) {
         return draftOf(item).number;
+    }
+
+    /// That of the alias of a join's USING, if it has one.
+    Optional<Integer> usingAliasOf(FromItem.Join join) {
+        return Optional.ofNullable(usingAliases.get(join.condition())).map(draft -> draft.number);
+    }
+
+    /// That of the innermost alias of USING which was written with this name.
+    Optional<Integer> usingAliasNamed(String name) {
+        return usingAliases.values().stream()
+                .filter(draft -> name.equals(draft.alias) && scope.contains(draft.scope.getLast()))
+                .max(
+                        Comparator.comparingInt((Draft draft) -> draft.scope.size())
+                                .thenComparingInt(draft -> draft.number))
+                .map(draft -> draft.number);
     }
 
     /// That of the current query's item which was written with this name.

@@ -81,13 +81,30 @@ public sealed interface AlterAction {
 
     record AttachPartition(QualifiedName partition, Ddl.BoundSpec bound) implements AlterAction {}
 
-    /// One that only tunes how PostgreSQL stores, samples or replicates the table or one of its columns.
-    record Tune(@Nullable Name column) implements AlterAction {}
+    /// One that only tunes how PostgreSQL stores, samples or replicates a table.
+    sealed interface Tune extends AlterAction {}
 
-    /// CLUSTER ON or REPLICA IDENTITY USING INDEX, which have no effect either.
-    record TuneByIndex(String index) implements AlterAction {}
+    /// A target of -1 is the default.
+    record SetStatistics(Name column, long target) implements Tune {}
 
-    /// Every table is logged, which keeps all that UNLOGGED promises.
+    record SetStorage(Name column, ColumnSpec.StorageSpec storage) implements Tune {}
+
+    record SetColumnOptions(Name column, List<Option> options, boolean reset) implements Tune {}
+
+    /// A null index is SET WITHOUT CLUSTER.
+    record ClusterOn(@Nullable String index) implements Tune {}
+
+    record SetReplicaIdentity(Kind kind, @Nullable String index) implements Tune {
+        public enum Kind {
+            DEFAULT,
+            NOTHING,
+            FULL,
+            INDEX
+        }
+    }
+
+    record SetWithoutOids() implements Tune {}
+
     record SetLogged(boolean logged) implements AlterAction {}
 
     record DetachPartition(QualifiedName partition, Mode mode) implements AlterAction {

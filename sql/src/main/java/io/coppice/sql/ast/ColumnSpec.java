@@ -12,7 +12,13 @@ public record ColumnSpec(
         @Nullable Sourced<Expression> defaultValue,
         @Nullable IdentitySpec identity,
         @Nullable GenerationSpec generation,
-        @Nullable String collation) {
+        @Nullable String collation,
+        StorageSpec storage) {
+    /// The words after STORAGE and COMPRESSION, or null where the clause is missing.
+    public record StorageSpec(@Nullable String storage, @Nullable String compression) {
+        public static final StorageSpec NONE = new StorageSpec(null, null);
+    }
+
     public record GenerationSpec(Sourced<Expression> value, boolean virtual) {}
 
     /// The options are those of [Ddl.CreateSequence].

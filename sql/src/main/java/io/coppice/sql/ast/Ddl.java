@@ -77,9 +77,10 @@ public sealed interface Ddl extends Statement {
 
     /// The options are `as`, `increment`, `minvalue`, `maxvalue` (no value for NO ...), `start`, `restart`,
     /// `cache`, `cycle` (true or false), `owned_by` (the parts of the column's name; none for NONE)
-    /// and, for an identity, `sequence_name` (the parts of the name).
+    /// and, for an identity, `sequence_name` (the parts of the name). An identity and ALTER SEQUENCE
+    /// may also have `unlogged` (true or false).
     record CreateSequence(
-            QualifiedName name, boolean temporary, boolean ifNotExists, List<Option> options)
+            QualifiedName name, Persistence persistence, boolean ifNotExists, List<Option> options)
             implements Ddl {}
 
     record AlterSequence(QualifiedName name, boolean ifExists, List<Option> options)
@@ -124,8 +125,8 @@ public sealed interface Ddl extends Statement {
 
     record AttachIndex(QualifiedName parent, QualifiedName child) implements Ddl {}
 
-    /// SET STATISTICS, which has no effect. The keys count from one.
-    record TuneIndex(QualifiedName index, boolean ifExists, long key) implements Ddl {}
+    /// SET STATISTICS. The keys count from one, and a target of -1 is the default.
+    record TuneIndex(QualifiedName index, boolean ifExists, long key, long target) implements Ddl {}
 
     record Rename(ObjectKind kind, QualifiedName name, boolean ifExists, String newName)
             implements Ddl {}
@@ -186,10 +187,16 @@ public sealed interface Ddl extends Statement {
     record TableHead(
             QualifiedName name,
             boolean orReplace,
-            boolean temporary,
+            Persistence persistence,
             boolean ifNotExists,
             List<Option> options,
             OnCommit onCommit) {}
+
+    enum Persistence {
+        PERMANENT,
+        UNLOGGED,
+        TEMPORARY
+    }
 
     enum OnCommit {
         PRESERVE_ROWS,

@@ -6,6 +6,7 @@ import io.coppice.engine.types.Keywords;
 import io.coppice.sql.ast.AccessControl;
 import io.coppice.sql.ast.AlterAction;
 import io.coppice.sql.ast.AlterAction.*;
+import io.coppice.sql.ast.AlterAction.SetReplicaIdentity;
 import io.coppice.sql.ast.AlterAction.SwitchTriggers.Firing;
 import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Ddl;
@@ -73,9 +74,13 @@ record AlterParser(Tokens in) {
             return tuneIndex(name, ifExists);
         }
         if (kind == ObjectKind.SEQUENCE) {
-            boolean logs = in.accept("set", "logged") || in.accept("set", "unlogged");
+            CreateParser parser = new CreateParser(in);
             return new Ddl.AlterSequence(
-                    name, ifExists, logs ? List.of() : new CreateParser(in).sequenceOptions());
+                    name,
+                    ifExists,
+                    acceptSetBeforePersistence()
+                            ? List.of(parser.persistence())
+                            : parser.sequenceOptions());
         }
         if (kind == ObjectKind.DOMAIN) {
             return new Ddl.AlterDomain(name, new UserTypeParser(in).domainAction());
@@ -108,10 +113,16 @@ record AlterParser(Tokens in) {
                     "column number must be in range from 1 to %d",
                     Short.MAX_VALUE);
         }
-        if (!in.at("set", "statistics") || !acceptColumnTuning()) {
-            throw in.syntaxError();
-        }
-        return new Ddl.TuneIndex(index, ifExists, key);
+        in.expect("set", "statistics");
+        return new Ddl.TuneIndex(index, ifExists, key, statisticsTarget());
+    }
+
+    private long statisticsTarget() {
+        return in.accept("default") ? -1 : in.signedInteger();
+    }
+
+    private boolean acceptSetBeforePersistence() {
+        return in.peek(1).isOneOf(Set.of("logged", "unlogged")) && in.accept("set");
     }
 
     Ddl comment() {
@@ -205,23 +216,32 @@ record AlterParser(Tokens in) {
         if (in.accept("owner", "to")) {
             return new SetOwner(new AccessParser(in).role());
         }
-        if (in.at("set", "logged") || in.at("set", "unlogged")) {
-            in.expect("set");
+        if (acceptSetBeforePersistence()) {
             return new AlterAction.SetLogged(in.take().is("logged"));
         }
-        if (in.accept("cluster", "on") || in.accept("replica", "identity", "using", "index")) {
-            return new AlterAction.TuneByIndex(in.identifier());
-        }
-        if (acceptTuning()) {
-            return new AlterAction.Tune(null);
-        }
-        throw unknownAction("ALTER TABLE");
+        return tuning();
     }
 
-    private boolean acceptTuning() {
-        return in.accept("set", "without", "oids")
-                || in.accept("set", "without", "cluster")
-                || (in.accept("replica", "identity") && in.acceptAny("default", "full", "nothing"));
+    private AlterAction tuning() {
+        if (in.accept("cluster", "on")) {
+            return new AlterAction.ClusterOn(in.identifier());
+        }
+        if (in.accept("set", "without", "cluster")) {
+            return new AlterAction.ClusterOn(null);
+        }
+        if (in.accept("set", "without", "oids")) {
+            return new AlterAction.SetWithoutOids();
+        }
+        if (in.accept("replica", "identity", "using", "index")) {
+            return new SetReplicaIdentity(SetReplicaIdentity.Kind.INDEX, in.identifier());
+        }
+        if (in.accept("replica", "identity")) {
+            if (in.at("index")) {
+                throw in.syntaxError();
+            }
+            return new SetReplicaIdentity(in.expectWord(SetReplicaIdentity.Kind.class), null);
+        }
+        throw unknownAction("ALTER TABLE");
     }
 
     private List<Option> optionNames() {
@@ -346,37 +366,23 @@ record AlterParser(Tokens in) {
         if (atIdentityOption()) {
             return alterIdentity(column);
         }
-        if (acceptColumnTuning() || acceptEstimates()) {
-            return new AlterAction.Tune(column);
+        return columnTuning(column);
+    }
+
+    private AlterAction columnTuning(Name column) {
+        if (in.accept("set", "statistics")) {
+            return new AlterAction.SetStatistics(column, statisticsTarget());
+        }
+        if (in.at("set", "storage") || in.at("set", "compression")) {
+            in.expect("set");
+            return new AlterAction.SetStorage(column, new ColumnParser(in).storage());
+        }
+        if (in.at("set", "(") || in.at("reset", "(")) {
+            boolean reset = in.take().is("reset");
+            return new AlterAction.SetColumnOptions(
+                    column, reset ? optionNames() : in.options(), reset);
         }
         throw unknownAction("ALTER COLUMN");
-    }
-
-    private boolean acceptColumnTuning() {
-        if (in.accept("set", "statistics")) {
-            if (!in.accept("default") && in.signedInteger() < -1) {
-                throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "statistics target is too low");
-            }
-            return true;
-        }
-        return (in.at("set", "storage") || in.at("set", "compression"))
-                && in.accept("set")
-                && new ColumnParser(in).acceptStorage();
-    }
-
-    private boolean acceptEstimates() {
-        if (!in.at("set", "(") && !in.at("reset", "(")) {
-            return false;
-        }
-        for (Option option : in.take().is("set") ? in.options() : optionNames()) {
-            if (!option.name().matches("n_distinct(_inherited)?")) {
-                throw SqlError.of(
-                        SqlState.INVALID_PARAMETER_VALUE,
-                        "unrecognized parameter \"%s\"",
-                        option.name());
-            }
-        }
-        return true;
     }
 
     private boolean atIdentityOption() {

@@ -6,8 +6,10 @@ import io.coppice.sql.ast.ColumnSpec;
 import io.coppice.sql.ast.ConstraintSpec;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.Name;
+import io.coppice.sql.ast.Option;
 import io.coppice.sql.ast.Sourced;
 import io.coppice.sql.ast.TypeName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,20 +35,21 @@ record ColumnParser(Tokens in) {
     ColumnSpec column(List<ConstraintSpec> constraints) {
         Name name = in.name();
         TypeName type = new TypeParser(in).type();
-        if (acceptStorage()) {
-            acceptStorage();
-        }
-        return clauses(name, type, constraints);
+        return clauses(name, type, storage(), constraints);
     }
 
     /// Reads what a partition says of a column, whose type is its parent's and so stands as `unknown`.
     ColumnSpec columnOptions(List<ConstraintSpec> constraints) {
         Name name = in.name();
         in.accept("with", "options");
-        return clauses(name, Parser.typeName("unknown"), constraints);
+        return clauses(name, Parser.typeName("unknown"), ColumnSpec.StorageSpec.NONE, constraints);
     }
 
-    private ColumnSpec clauses(Name name, TypeName type, List<ConstraintSpec> constraints) {
+    private ColumnSpec clauses(
+            Name name,
+            TypeName type,
+            ColumnSpec.StorageSpec storage,
+            List<ConstraintSpec> constraints) {
         Boolean notNull = null;
         Sourced<Expression> defaultValue = null;
         ColumnSpec.IdentitySpec identity = null;
@@ -103,7 +106,8 @@ record ColumnParser(Tokens in) {
                 defaultValue,
                 identity,
                 generation,
-                collation);
+                collation,
+                storage);
     }
 
     /// Takes out a COLLATE that follows a default. It is the column's, though it would parse as part of the expression.
@@ -133,23 +137,24 @@ record ColumnParser(Tokens in) {
     }
 
     /// STORAGE and COMPRESSION choose among PostgreSQL's ways to store a value.
-    boolean acceptStorage() {
-        if (in.accept("storage")) {
-            requireOneOf(
-                    "storage type", Set.of("plain", "external", "extended", "main", "default"));
-        } else if (in.accept("compression")) {
-            requireOneOf("compression method", Set.of("pglz", "lz4", "default"));
-        } else {
-            return false;
-        }
-        return true;
+    ColumnSpec.StorageSpec storage() {
+        return new ColumnSpec.StorageSpec(
+                in.accept("storage")
+                        ? oneOf(
+                                "storage type",
+                                Set.of("plain", "external", "extended", "main", "default"))
+                        : null,
+                in.accept("compression")
+                        ? oneOf("compression method", Set.of("pglz", "lz4", "default"))
+                        : null);
     }
 
-    private void requireOneOf(String noun, Set<String> known) {
+    private String oneOf(String noun, Set<String> known) {
         String word = in.label();
         if (!known.contains(word)) {
             throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "invalid %s \"%s\"", noun, word);
         }
+        return word;
     }
 
     private ColumnSpec.@Nullable GenerationSpec generation() {
@@ -174,7 +179,18 @@ record ColumnParser(Tokens in) {
 
         in.expect("as", "identity");
         return new ColumnSpec.IdentitySpec(
-                always,
-                in.at("(") ? in.parenthesized(new CreateParser(in)::sequenceOptions) : List.of());
+                always, in.at("(") ? in.parenthesized(this::identityOptions) : List.of());
+    }
+
+    private List<Option> identityOptions() {
+        CreateParser parser = new CreateParser(in);
+        List<Option> options = new ArrayList<>();
+        while (in.at(Token.Kind.WORD)) {
+            options.add(
+                    in.at("logged") || in.at("unlogged")
+                            ? parser.persistence()
+                            : parser.sequenceOption());
+        }
+        return options;
     }
 }

@@ -22,19 +22,19 @@ record CreateParser(Tokens in) {
     Ddl create() {
         in.expect("create");
         boolean orReplace = in.accept("or", "replace");
-        boolean scoped = in.acceptAny("global", "local");
-        boolean temporary = in.acceptAny("temporary", "temp");
-        // Every table is logged, which keeps all that UNLOGGED promises.
-        boolean unlogged = !temporary && in.accept("unlogged");
-        if ((scoped && !temporary) || (unlogged && !in.at("table") && !in.at("sequence"))) {
+        Ddl.Persistence persistence = persistenceOfNew();
+        if (in.acceptAny("global", "local")) {
             throw in.syntaxError();
         }
+        boolean temporary = persistence == Ddl.Persistence.TEMPORARY;
         if (in.accept("table")) {
-            Ddl table = new TableParser(in).createTable(orReplace, temporary);
-            if (unlogged) {
-                requireMayBeUnlogged(table);
-            }
-            return table;
+            return new TableParser(in).createTable(orReplace, persistence);
+        }
+        if (persistence == Ddl.Persistence.UNLOGGED && !in.at("sequence")) {
+            throw in.at("materialized", "view")
+                    ? SqlError.of(
+                            SqlState.FEATURE_NOT_SUPPORTED, "materialized views cannot be unlogged")
+                    : in.syntaxError();
         }
         if (in.at("view") || in.at("recursive", "view")) {
             return new ViewParser(in).create(orReplace, temporary);
@@ -42,7 +42,7 @@ record CreateParser(Tokens in) {
         if (!orReplace && in.accept("sequence")) {
             boolean ifNotExists = ifNotExists();
             return new CreateSequence(
-                    in.qualifiedName(), temporary, ifNotExists, sequenceOptions());
+                    in.qualifiedName(), persistence, ifNotExists, sequenceOptions());
         }
         if (orReplace || temporary) {
             throw new DropParser(in).unknownObject("CREATE");
@@ -63,17 +63,14 @@ record CreateParser(Tokens in) {
         };
     }
 
-    private static void requireMayBeUnlogged(Ddl statement) {
-        if (statement instanceof CreateTable table && table.partitionBy() != null) {
-            throw SqlError.of(
-                    SqlState.FEATURE_NOT_SUPPORTED, "partitioned tables cannot be unlogged");
+    Ddl.Persistence persistenceOfNew() {
+        if (in.peek(1).isOneOf(Set.of("temporary", "temp"))) {
+            in.acceptAny("global", "local");
         }
-        if (statement instanceof CreateTable table
-                && "pg_temp".equals(table.head().name().schema())) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "only temporary relations may be created in temporary schemas");
+        if (in.acceptAny("temporary", "temp")) {
+            return Ddl.Persistence.TEMPORARY;
         }
+        return in.accept("unlogged") ? Ddl.Persistence.UNLOGGED : Ddl.Persistence.PERMANENT;
     }
 
     boolean ifNotExists() {
@@ -202,6 +199,13 @@ record CreateParser(Tokens in) {
             options.add(sequenceOption());
         }
         return options;
+    }
+
+    /// LOGGED or UNLOGGED, as an option of a sequence.
+    Option persistence() {
+        Token word = in.take();
+        return new Option(
+                "unlogged", List.of(String.valueOf(word.is("unlogged"))), word.position());
     }
 
     Option sequenceOption() {

@@ -32,7 +32,7 @@ record TableParser(Tokens in) {
     private static final Set<String> ENDS_SEARCH_FOR_INTO =
             Keywords.words("into from insert merge update");
 
-    Ddl createTable(boolean orReplace, boolean temporary) {
+    Ddl createTable(boolean orReplace, Ddl.Persistence persistence) {
         boolean ifNotExists = new CreateParser(in).ifNotExists();
         QualifiedName name = in.qualifiedName();
         Supplier<TableHead> head =
@@ -40,7 +40,7 @@ record TableParser(Tokens in) {
                         new TableHead(
                                 name,
                                 orReplace,
-                                temporary,
+                                persistence,
                                 ifNotExists,
                                 storageOptions(),
                                 onCommit());
@@ -127,13 +127,12 @@ record TableParser(Tokens in) {
                         ahead,
                         () -> {
                             in.expect("into");
-                            boolean temporary = in.acceptAny("temporary", "temp");
-                            in.accept("unlogged");
+                            Ddl.Persistence persistence = new CreateParser(in).persistenceOfNew();
                             in.accept("table");
                             return new TableHead(
                                     in.qualifiedName(),
                                     false,
-                                    temporary,
+                                    persistence,
                                     false,
                                     List.of(),
                                     OnCommit.PRESERVE_ROWS);
@@ -147,7 +146,12 @@ record TableParser(Tokens in) {
         List<String> columns = Name.texts(in.optionalNames());
         TableHead head =
                 new TableHead(
-                        name, false, false, ifNotExists, storageOptions(), OnCommit.PRESERVE_ROWS);
+                        name,
+                        false,
+                        Ddl.Persistence.PERMANENT,
+                        ifNotExists,
+                        storageOptions(),
+                        OnCommit.PRESERVE_ROWS);
         in.refuse("tablespace");
         return new Ddl.CreateMaterializedView(createTableAs(head, columns));
     }

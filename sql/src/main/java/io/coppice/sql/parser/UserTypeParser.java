@@ -145,7 +145,8 @@ record UserTypeParser(Tokens in) {
                 null,
                 null,
                 null,
-                in.accept("collate") ? in.collation() : null);
+                in.accept("collate") ? in.collation() : null,
+                ColumnSpec.StorageSpec.NONE);
     }
 
     /// CASCADE is for typed tables, which do not exist, and for what depends on a dropped attribute.

@@ -7,6 +7,7 @@ import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Dependency;
 import io.coppice.catalog.model.Entry;
 import io.coppice.catalog.model.NamedType;
+import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.TableDraft;
@@ -121,6 +122,15 @@ public record DdlContext(StatementScope scope, DdlHost host) {
                         entry instanceof Table ? "table" : "type",
                         catalog().describe(edge.referenced().entry()));
             }
+        }
+    }
+
+    public void requireMayChangeLogging(Relation relation) {
+        if (catalog().schemaOf(relation).isTemporary()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "cannot change logged status of table \"%s\" because it is temporary",
+                    relation.name());
         }
     }
 

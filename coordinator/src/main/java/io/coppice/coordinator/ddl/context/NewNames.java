@@ -14,6 +14,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.planner.access.RolePrivileges;
 import io.coppice.planner.bind.ColumnNames;
 import io.coppice.planner.bind.NameResolver;
+import io.coppice.sql.ast.Ddl;
 import io.coppice.sql.ast.Expression;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
@@ -206,5 +207,15 @@ public record NewNames(DdlContext context) {
         if (!named.equals(required)) {
             context.edit(oid, draft -> named.forEach(draft::replace));
         }
+    }
+
+    public Schema schemaForNew(QualifiedName name, Ddl.Persistence persistence) {
+        Schema schema = schemaForNew(name, persistence == Ddl.Persistence.TEMPORARY);
+        if (schema.isTemporary() && persistence == Ddl.Persistence.UNLOGGED) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "only temporary relations may be created in temporary schemas");
+        }
+        return schema;
     }
 }

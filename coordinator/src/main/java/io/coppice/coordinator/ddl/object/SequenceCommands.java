@@ -48,10 +48,17 @@ public record SequenceCommands(DdlContext context) {
 
     public void create(Ddl.CreateSequence statement) {
         refuseName(statement.options());
-        Schema schema = new NewNames(context).schemaForNew(statement.name(), statement.temporary());
+        Schema schema =
+                new NewNames(context).schemaForNew(statement.name(), statement.persistence());
         if (new NewNames(context)
                 .claim(schema.oid(), statement.name().name(), statement.ifNotExists())) {
-            create(schema.oid(), statement.name().name(), SqlType.INT8, null, statement.options());
+            create(
+                    schema.oid(),
+                    statement.name().name(),
+                    SqlType.INT8,
+                    null,
+                    statement.persistence() == Ddl.Persistence.UNLOGGED,
+                    statement.options());
         }
     }
 
@@ -62,13 +69,23 @@ public record SequenceCommands(DdlContext context) {
                         .map(option -> nameBeside(table, option))
                         .findFirst()
                         .orElseGet(() -> inventedName(table, column));
+        if (setsLogging(options) && context.catalog().schemaOf(table).isTemporary()) {
+            throw SqlError.of(
+                    SqlState.INVALID_TABLE_DEFINITION,
+                    "cannot set logged status of a temporary sequence");
+        }
         new NewNames(context).claim(table.schema(), name, false);
         return create(
                 table.schema(),
                 name,
                 column.type(),
                 new Sequence.Owner(table.oid(), column.id()),
+                table.tuning().unlogged(),
                 options);
+    }
+
+    private static boolean setsLogging(List<Option> options) {
+        return Lists.any(options, option -> option.name().equals("unlogged"));
     }
 
     private String inventedName(Table table, Column column) {
@@ -99,6 +116,7 @@ public record SequenceCommands(DdlContext context) {
             String name,
             SqlType type,
             Sequence.@Nullable Owner owner,
+            boolean unlogged,
             List<Option> options) {
         long oid = context.editor().newOid();
         Sequence sequence =
@@ -116,7 +134,8 @@ public record SequenceCommands(DdlContext context) {
                                 false,
                                 oid,
                                 1,
-                                owner),
+                                owner,
+                                unlogged),
                         options,
                         true);
         new OwnerCommands(context)
@@ -146,6 +165,9 @@ public record SequenceCommands(DdlContext context) {
                 && isOfIdentity(sequence)) {
             throw SqlError.of(
                     SqlState.FEATURE_NOT_SUPPORTED, "cannot change ownership of identity sequence");
+        }
+        if (setsLogging(options)) {
+            context.requireMayChangeLogging(sequence);
         }
         put(sequence, options, false);
     }
@@ -214,10 +236,7 @@ public record SequenceCommands(DdlContext context) {
                         max);
         long cache = number(options, "cache").orElse(old.cache());
         require(cache > 0, "CACHE (" + cache + ") must be greater than zero");
-        boolean cycle =
-                Optional.ofNullable(options.get("cycle"))
-                        .map(option -> !"false".equals(option.value()))
-                        .orElse(old.cycle());
+        boolean cycle = flag(options, "cycle").orElse(old.cycle());
         Option ownedBy = options.get("owned_by");
         Sequence next =
                 new Sequence(
@@ -233,7 +252,8 @@ public record SequenceCommands(DdlContext context) {
                         cycle,
                         old.counter(),
                         old.first(),
-                        ownedBy == null ? old.owner() : owner(old, ownedBy, isNew));
+                        ownedBy == null ? old.owner() : owner(old, ownedBy, isNew),
+                        flag(options, "unlogged").orElse(old.unlogged()));
         if (isNew || options.containsKey("restart")) {
             next =
                     next.restarted(
@@ -253,6 +273,11 @@ public record SequenceCommands(DdlContext context) {
 
     private static long greatest(SqlType type) {
         return requireNonNull(GREATEST.get(type.kind()));
+    }
+
+    private static Optional<Boolean> flag(Map<String, Option> options, String name) {
+        return Optional.ofNullable(options.get(name))
+                .map(option -> !"false".equals(option.value()));
     }
 
     private static Optional<Long> number(Map<String, Option> options, String name) {

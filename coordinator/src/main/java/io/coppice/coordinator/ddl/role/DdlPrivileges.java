@@ -125,7 +125,7 @@ public record DdlPrivileges(DdlContext context, RolePrivileges rights) {
 
     private void replaced(Ddl.TableHead head) {
         if (head.orReplace()) {
-            Schema schema = new NewNames(context).schemaForNew(head.name(), head.temporary());
+            Schema schema = new NewNames(context).schemaForNew(head.name(), head.persistence());
             context.catalog()
                     .findRelation(schema.oid(), head.name().name())
                     .ifPresent(old -> rights.requireOwner(old.oid()));

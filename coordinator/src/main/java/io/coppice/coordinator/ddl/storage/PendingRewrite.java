@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
+import io.coppice.engine.collect.Lists;
 import io.coppice.sql.ast.Expression;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,7 +66,7 @@ public final class PendingRewrite {
         if (!converted.isEmpty() || !computed.isEmpty()) {
             new TableRewriter(context)
                     .rewrite(
-                            context.family(oid),
+                            Lists.map(context.family(oid), PendingRewrite::fullyStored),
                             table -> requireNonNull(originals.get(table.oid())),
                             this::valueOf);
         }
@@ -74,6 +75,12 @@ public final class PendingRewrite {
                 new RowChecks(context).verifyColumn(table, table.findColumn(name).orElseThrow());
             }
         }
+    }
+
+    /// Once rewritten, no row is older than any of its columns.
+    private static Table fullyStored(Table table) {
+        return table.annotated(
+                draft -> draft.columns.replaceAll(column -> column.withType(column.type(), null)));
     }
 
     private @Nullable Expression valueOf(Table original, Column column) {

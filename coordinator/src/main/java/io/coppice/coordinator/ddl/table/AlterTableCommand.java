@@ -22,7 +22,6 @@ import io.coppice.sql.ast.QualifiedName;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
 /// ALTER TABLE. As in PostgreSQL, the actions run by kind and not as they are written. Those that shape
 /// the rows change only the definition, then each row is rewritten once, and then come those that check rows.
@@ -43,6 +42,7 @@ public final class AlterTableCommand {
     private final boolean only;
     private final PendingRewrite rewrite;
     private final List<AlterAction> actions;
+    private boolean changedPersistence;
 
     private AlterTableCommand(DdlContext context, Table table, Ddl.AlterTable statement) {
         this.context = context;
@@ -127,7 +127,10 @@ public final class AlterTableCommand {
 
     private static TableLock lockFor(AlterAction action) {
         return switch (action) {
-            case AlterAction.ValidateConstraint _, AlterAction.Tune _, AlterAction.TuneByIndex _ ->
+            case AlterAction.ValidateConstraint _,
+                    AlterAction.SetStatistics _,
+                    AlterAction.SetColumnOptions _,
+                    AlterAction.ClusterOn _ ->
                     TableLock.SHARE_UPDATE_EXCLUSIVE;
             case AlterAction.SwitchTriggers _,
                     AlterAction.SetOptions _,
@@ -161,7 +164,6 @@ public final class AlterTableCommand {
                     AlterAction.AlterIdentity _,
                     AlterAction.Tune _,
                     AlterAction.SetLogged _,
-                    AlterAction.TuneByIndex _,
                     AlterAction.AlterConstraint _,
                     AlterAction.SwitchRowSecurity _,
                     AlterAction.SwitchTriggers _,
@@ -232,12 +234,8 @@ public final class AlterTableCommand {
                     partitions.attach(oid, locked(partition).oid(), bound, ExistingRows.CHECKED);
             case AlterAction.DetachPartition(var partition, _) ->
                     partitions.detach(oid, locked(partition));
-            case AlterAction.SetLogged(boolean logged) ->
-                    requireUnpartitioned(logged ? "SET LOGGED" : "SET UNLOGGED");
-            case AlterAction.Tune(var column) ->
-                    Optional.ofNullable(column)
-                            .ifPresent(name -> ObjectLookup.column(context.table(oid), name));
-            case AlterAction.TuneByIndex(var index) -> requireIndex(index);
+            case AlterAction.SetLogged(boolean logged) -> setLogged(logged);
+            case AlterAction.Tune tune -> new TuningCommands(context).apply(oid, tune, only);
             case AlterAction.SetOwner(var role) ->
                     new OwnerCommands(context).give(context.table(oid), role);
         }
@@ -252,26 +250,11 @@ public final class AlterTableCommand {
         return new ObjectLookup(context).lockedTable(partition, TableLock.ACCESS_EXCLUSIVE);
     }
 
-    private void requireIndex(String name) {
-        Table table = context.table(oid);
-        if (!Lists.any(table.indexes(), index -> index.name().equals(name))) {
+    private void setLogged(boolean logged) {
+        if (changedPersistence) {
             throw SqlError.of(
-                    SqlState.UNDEFINED_OBJECT,
-                    "index \"%s\" for table \"%s\" does not exist",
-                    name,
-                    table.name());
+                    SqlState.FEATURE_NOT_SUPPORTED, "cannot change persistence setting twice");
         }
-    }
-
-    private void requireUnpartitioned(String action) {
-        Table table = context.table(oid);
-        if (table.partitioning() != null) {
-            throw SqlError.of(
-                            SqlState.WRONG_OBJECT_TYPE,
-                            "ALTER action %s cannot be performed on relation \"%s\"",
-                            action,
-                            table.name())
-                    .detail("This operation is not supported for partitioned tables.");
-        }
+        changedPersistence = new TablePersistence(context).setLogged(oid, logged);
     }
 }

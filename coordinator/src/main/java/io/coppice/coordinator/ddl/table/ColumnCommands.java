@@ -11,7 +11,6 @@ import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.context.StoredExpressions;
 import io.coppice.coordinator.ddl.drop.DropCascade;
 import io.coppice.coordinator.ddl.storage.PendingRewrite;
-import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.coordinator.ddl.storage.TableOptions;
 import io.coppice.coordinator.ddl.storage.TypeDependents;
 import io.coppice.engine.collect.Lists;
@@ -118,6 +117,7 @@ record ColumnCommands(DdlContext context) {
                             context.table(oid).column(column.id()),
                             spec.notNullName());
         }
+        new TuningCommands(context).setStorage(context.table(oid), spec.name(), spec.storage());
         return context.table(oid).column(column.id());
     }
 
@@ -169,9 +169,14 @@ record ColumnCommands(DdlContext context) {
                 declared.withType(
                         declared.type(), shared == null || shared.value() == null ? null : shared);
         context.edit(oid, draft -> draft.replace(column));
-        context.family(oid).stream()
-                .skip(1)
-                .forEach(partition -> append(partition.oid(), column.withNotNullName(null)));
+        for (Table partition : context.family(oid).stream().skip(1).toList()) {
+            append(partition.oid(), column.inherited());
+            new TuningCommands(context)
+                    .setStorage(
+                            context.table(partition.oid()),
+                            action.column().name(),
+                            action.column().storage());
+        }
         new GeneratedColumns(context).define(oid, List.of(action.column()));
         if (perRow) {
             rewrite.compute(name);
@@ -249,30 +254,12 @@ record ColumnCommands(DdlContext context) {
                 action.notNull()
                         ? ObjectLookup.column(table, action.column())
                         : plainColumn(oid, action.column());
-        if (column.notNull() == action.notNull()) {
-            return;
-        }
-        if (table.parent() != null
-                && context.table(table.parent())
-                        .findColumn(column.name())
-                        .orElseThrow()
-                        .notNull()) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "column \"%s\" is marked NOT NULL in parent table",
-                    column.name());
-        }
+        NotNullConstraints constraints = new NotNullConstraints(context);
         if (action.notNull()) {
-            new RowChecks(context).requireNoNulls(oid, column.name());
-        } else if (table.primaryKey()
-                .filter(key -> key.leadingColumnIds().contains(column.id()))
-                .isPresent()) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "column \"%s\" is in a primary key",
-                    column.name());
+            constraints.set(table, column, ExistingRows.CHECKED);
+        } else if (column.notNull()) {
+            constraints.drop(table, column, only);
         }
-        context.editColumn(oid, only, column.name(), old -> old.withNotNull(action.notNull()));
     }
 
     void drop(long oid, AlterAction.DropColumn action) {

@@ -137,10 +137,7 @@ record ConstraintCommands(DdlContext context) {
         for (Column column :
                 ids.stream().map(table::column).filter(column -> !column.notNull()).toList()) {
 
-            if (rows != ExistingRows.NONE) {
-                new RowChecks(context).requireNoNulls(table.oid(), column.name());
-            }
-            context.editColumn(table.oid(), column.name(), old -> old.withNotNull(true));
+            new NotNullConstraints(context).set(context.table(table.oid()), column, rows);
         }
     }
 

@@ -31,6 +31,11 @@ import java.util.Optional;
 /// CREATE TABLE, in all its forms. A table starts with no columns, and is then altered into shape.
 public record CreateTableCommand(DdlContext context) {
     public void create(Ddl.CreateTable statement) {
+        if (statement.partitionBy() != null
+                && statement.head().persistence() == Ddl.Persistence.UNLOGGED) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED, "partitioned tables cannot be unlogged");
+        }
         start(statement.head()).ifPresent(oid -> define(oid, statement));
     }
 
@@ -128,7 +133,7 @@ public record CreateTableCommand(DdlContext context) {
 
     /// Returns the oid of the new table, unless IF NOT EXISTS has found one.
     private Optional<Long> start(Ddl.TableHead head) {
-        Schema schema = new NewNames(context).schemaForNew(head.name(), head.temporary());
+        Schema schema = new NewNames(context).schemaForNew(head.name(), head.persistence());
         if (head.onCommit() != Ddl.OnCommit.PRESERVE_ROWS && !schema.isTemporary()) {
             throw SqlError.of(
                     SqlState.INVALID_TABLE_DEFINITION,
@@ -147,6 +152,9 @@ public record CreateTableCommand(DdlContext context) {
         CatalogEditor editor = context.editor();
         long oid = putEmpty(schema.oid(), head.name().name());
         new OwnerCommands(context).adopt(context.table(oid));
+        if (head.persistence() == Ddl.Persistence.UNLOGGED) {
+            context.edit(oid, draft -> draft.tuning = draft.tuning.withUnlogged(true));
+        }
         if (head.onCommit() == Ddl.OnCommit.DELETE_ROWS) {
             editor.emptyAtEachCommit(oid);
         }
@@ -193,7 +201,11 @@ public record CreateTableCommand(DdlContext context) {
             StoredExpression defaultValue = withDefault ? column.defaultValue() : null;
             Column plain =
                     column.withDefault(defaultValue, Column.Identity.NONE)
-                            .withType(column.type(), null);
+                            .withType(column.type(), null)
+                            .withNotNullName(
+                                    column.notNull()
+                                            ? context.catalog().notNullName(source, column)
+                                            : null);
             Column copy = new ColumnCommands(context).append(oid, plain);
             if (column.identity() != Column.Identity.NONE
                     && like.including().contains("identity")) {
@@ -201,6 +213,12 @@ public record CreateTableCommand(DdlContext context) {
             }
             copyComment(like, source, column, oid, copy);
         }
+        new TuningCommands(context)
+                .copyStorage(
+                        source,
+                        oid,
+                        like.including().contains("storage"),
+                        like.including().contains("compression"));
         if (like.including().contains("generated")) {
             new GeneratedColumns(context).copy(source, oid);
         }

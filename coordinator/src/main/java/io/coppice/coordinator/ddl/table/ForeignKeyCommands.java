@@ -37,13 +37,7 @@ record ForeignKeyCommands(DdlContext context) {
         Table parent =
                 new ObjectLookup(context).lockedTable(spec.table(), TableLock.SHARE_ROW_EXCLUSIVE);
 
-        if (context.catalog().schemaOf(parent).isTemporary()
-                != context.catalog().schemaOf(table).isTemporary()) {
-            throw SqlError.of(
-                    SqlState.INVALID_TABLE_DEFINITION,
-                    "constraints on %1$s tables may reference only %1$s tables",
-                    context.catalog().schemaOf(table).isTemporary() ? "temporary" : "permanent");
-        }
+        new TablePersistence(context).requireMayReference(table, parent);
         List<Integer> columns = ObjectLookup.columnIds(table, spec.columns(), MISSING_COLUMN);
         List<Integer> referenced =
                 !spec.referencedColumns().isEmpty()

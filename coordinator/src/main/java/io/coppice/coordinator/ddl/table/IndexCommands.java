@@ -235,11 +235,16 @@ public record IndexCommands(DdlContext context) {
         }
     }
 
-    /// There is no such setting, so this only checks what the statement names.
     public void tune(Ddl.TuneIndex statement) {
         new ObjectLookup(context)
                 .find(Ddl.ObjectKind.INDEX, statement.index(), statement.ifExists())
-                .ifPresent(found -> requireExpression((Index) found, statement.key()));
+                .ifPresent(found -> tune((Index) found, statement));
+    }
+
+    private void tune(Index index, Ddl.TuneIndex statement) {
+        requireExpression(index, statement.key());
+        new TuningCommands(context)
+                .setKeyStatistics(index, (int) statement.key(), statement.target());
     }
 
     private static void requireExpression(Index index, long key) {

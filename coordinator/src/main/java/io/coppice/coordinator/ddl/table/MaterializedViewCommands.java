@@ -74,7 +74,6 @@ public record MaterializedViewCommands(DdlContext context) {
                         AlterAction.SetOwner _,
                         AlterAction.SetOptions _,
                         AlterAction.ResetOptions _,
-                        AlterAction.TuneByIndex _,
                         AlterAction.Tune _ -> {}
                 default ->
                         throw ObjectLookup.notA("table", view)

@@ -60,7 +60,6 @@ record ParentOnly(DdlContext context, Table table) {
             }
             case AlterAction.SetDefault _,
                     AlterAction.Tune _,
-                    AlterAction.TuneByIndex _,
                     AlterAction.SetLogged _,
                     AlterAction.AlterConstraint _,
                     AlterAction.SwitchTriggers _,

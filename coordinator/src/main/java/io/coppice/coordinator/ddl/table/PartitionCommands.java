@@ -52,13 +52,14 @@ record PartitionCommands(DdlContext context) {
                 oid,
                 draft -> {
                     for (Column column : parent.columns()) {
-                        draft.add(column.withType(column.type(), null).withNotNullName(null));
+                        draft.add(column.withType(column.type(), null).inherited());
                     }
                     draft.distribution = parent.distribution();
                     draft.shardIds = context.editor().newShardIds(parent.shardIds().size());
                     draft.sortBy = parent.sortBy();
                     TableOptions.refresh(draft);
                 });
+        new TuningCommands(context).copyStorage(parent, oid, true, true);
     }
 
     /// Applies what PARTITION OF says of the columns.
@@ -89,14 +90,11 @@ record PartitionCommands(DdlContext context) {
                 String name =
                         spec.notNullName() != null || !column.notNull()
                                 ? spec.notNullName()
-                                : table.name() + "_" + column.name() + "_not_null";
-                context.editColumn(
+                                : table.usualNotNullName(column);
+                Column own = column.withNotNull(true).withNotNullLocal(true);
+                context.edit(
                         oid,
-                        column.name(),
-                        old ->
-                                name == null
-                                        ? old.withNotNull(true)
-                                        : old.withNotNull(true).withNotNullName(name));
+                        draft -> draft.replace(name == null ? own : own.withNotNullName(name)));
             }
         }
     }
@@ -149,7 +147,14 @@ record PartitionCommands(DdlContext context) {
         if (rows == ExistingRows.CHECKED) {
             new NewNames(context).keepNotNullNames(oid);
         }
-        context.edit(oid, draft -> draft.parent = parentOid);
+        context.edit(
+                oid,
+                draft -> {
+                    draft.parent = parentOid;
+                    if (rows == ExistingRows.CHECKED) {
+                        draft.columns.replaceAll(column -> column.withNotNullLocal(false));
+                    }
+                });
         for (Column column : identitiesOf(parent)) {
             context.editColumn(
                     oid,

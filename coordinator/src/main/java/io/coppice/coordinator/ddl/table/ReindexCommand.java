@@ -23,6 +23,15 @@ import org.jspecify.annotations.Nullable;
 public record ReindexCommand(DdlContext context) {
     /// Returns the command tag.
     public String run(Utility.Reindex statement) {
+        if (statement.concurrently()
+                && statement.extent() == Utility.Reindex.Extent.INDEX
+                && new ObjectLookup(context).relation(requireNonNull(statement.name()))
+                        instanceof Index index
+                && index.isExclusion()) {
+            throw SqlError.of(
+                    SqlState.FEATURE_NOT_SUPPORTED,
+                    "concurrent index creation for exclusion constraints is not supported");
+        }
         List<Table> tables =
                 switch (statement.extent()) {
                     case INDEX ->

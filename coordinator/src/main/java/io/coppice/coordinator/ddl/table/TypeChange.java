@@ -87,6 +87,11 @@ record TypeChange(DdlContext context) {
                             .withCollation(action.collation())
                             .withDefault(convertedDefault(table, old, type), old.identity());
                 });
+        context.family(oid)
+                .forEach(
+                        member ->
+                                new TuningCommands(context)
+                                        .resetAfterTypeChange(member, action.column()));
     }
 
     /// Binds the indexes and checks again, once every column has its new type.

@@ -13,6 +13,7 @@ import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Schema;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Tuning;
 import io.coppice.catalog.model.View;
 import io.coppice.catalog.print.DefinitionPrinter;
 import io.coppice.engine.collect.Lists;
@@ -228,6 +229,21 @@ public record CatalogObjects(Catalog catalog, long database, SystemRelations sys
 
     private static Column droppedColumn(int id) {
         return Column.of(id, "........pg.dropped." + id + "........", SqlType.INT4);
+    }
+
+    /// An index has its table's.
+    public Tuning tuningOf(Listed relation) {
+        return relation.table()
+                .or(() -> relation.index().map(index -> catalog.table(index.table())))
+                .map(Table::tuning)
+                .orElse(Tuning.NONE);
+    }
+
+    /// Whether a table has a constraint in its own right, whatever its parent has.
+    public boolean isLocal(Rule rule) {
+        return !isInherited(rule)
+                || (rule.stored() == null
+                        && rule.table().column(rule.columnIds().getFirst()).notNullLocal());
     }
 
     /// The constraint of a partition's parent that this one follows from.

@@ -33,6 +33,18 @@ public record Definitions(NameScope view) {
         return text(stored, pretty) + ";";
     }
 
+    /// The rule that stands for a view's query.
+    public String rule(CatalogObjects.Listed relation, boolean pretty) {
+        String name =
+                pretty
+                        ? relationName(relation.oid())
+                        : naming().qualified(requireNonNull(relation.stored()));
+        return "CREATE RULE \"_RETURN\" AS\n    ON SELECT TO "
+                + name
+                + " DO INSTEAD "
+                + query(relation.query().orElseThrow(), pretty);
+    }
+
     public String text(Definition definition, boolean pretty) {
         return printer(pretty).print(definition, List.of());
     }

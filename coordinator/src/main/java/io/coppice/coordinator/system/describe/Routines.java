@@ -34,6 +34,15 @@ public final class Routines {
     /// Drivers tell an array type by this input function.
     public static final long ARRAY_INPUT_OID = FIRST_OID;
 
+    /// These have PostgreSQL's oids, and come last in [#BUILT_IN].
+    private static final List<Row> OF_TRIGGERS =
+            Stream.concat(
+                            Stream.of(BuiltInTrigger.values()).map(BuiltInTrigger::routine),
+                            KeyFunction.ALL.stream()
+                                    .map(each -> BuiltInTrigger.listed(each.oid(), each.name())))
+                    .map(Routines::rowOf)
+                    .toList();
+
     private static final List<Row> BUILT_IN = builtIn();
 
     /// A row of `pg_proc`. A built-in function is shown as one whose source is its name.
@@ -69,9 +78,9 @@ public final class Routines {
             return Optional.of(rowOf(routine));
         }
         long place = oid - FIRST_OID;
-        return place >= 0 && place < BUILT_IN.size() - BuiltInTrigger.values().length
+        return place >= 0 && place < BUILT_IN.size() - OF_TRIGGERS.size()
                 ? Optional.of(BUILT_IN.get((int) place))
-                : BuiltInTrigger.find(oid).map(each -> rowOf(each.routine()));
+                : OF_TRIGGERS.stream().filter(row -> row.routine().oid() == oid).findFirst();
     }
 
     /// That of an aggregate's function, or zero if it has none.
@@ -183,9 +192,7 @@ public final class Routines {
                     false,
                     traits(Volatility.IMMUTABLE, false, false));
         }
-        for (BuiltInTrigger each : BuiltInTrigger.values()) {
-            rows.add(rowOf(each.routine()));
-        }
+        rows.addAll(OF_TRIGGERS);
         return List.copyOf(rows);
     }
 

@@ -181,8 +181,22 @@ public final class CatalogFunctions {
         return SessionView.of(site).triggerDepth();
     }
 
-    /// No oid names a rule or extended statistics.
-    @SqlFunction(value = "pg_get_ruledef(oid, pretty bool = false) text", volatility = STABLE)
+    /// The only rules are those that stand for the queries of views.
+    @SqlFunction(
+            value = "pg_get_ruledef(oid, pretty bool = false) text",
+            volatility = STABLE,
+            coordinatorOnly = true)
+    public static @Nullable String rule(CallSite site, long oid, boolean pretty) {
+        return CatalogObjects.of(SessionView.of(site))
+                .userRelations()
+                .filter(relation -> relation.rule().equals(Optional.of(oid)))
+                .findFirst()
+                .map(view -> new Definitions(SessionView.of(site)).rule(view, pretty))
+                .orElse(null);
+    }
+
+    /// No oid names extended statistics.
+
     @SqlFunction(
             value = "pg_get_statisticsobjdef_columns(oid, pretty bool = false) text",
             volatility = STABLE)

@@ -43,14 +43,20 @@ final class KeyCatalogs {
                                         .isPresent())
                 .column("indisexclusion bool", Index::isExclusion)
                 .column("indimmediate bool", index -> !index.deferral().isDeferrable())
-                .constant("indisclustered bool", false)
+                .lookup(
+                        "indisclustered bool",
+                        (view, index) ->
+                                view.catalog().table(index.table()).tuning().clustersOn(index))
                 .column("indisvalid bool", index -> !index.incomplete())
                 .constant("indcheckxmin bool", false)
                 // Bloom filters and projections are built in the background. Dumps leave out what
                 // is not ready.
                 .column("indisready bool", index -> index.kind().isStandard())
                 .constant("indislive bool", true)
-                .constant("indisreplident bool", false)
+                .lookup(
+                        "indisreplident bool",
+                        (view, index) ->
+                                view.catalog().table(index.table()).tuning().identifiesBy(index))
                 .column("indkey int2vector", KeyCatalogs::columnNumbers)
                 .column(
                         "indcollation oidvector",
@@ -140,9 +146,7 @@ final class KeyCatalogs {
                                 rule.foreignKey()
                                         .map(key -> key.matchFull() ? 'f' : 's')
                                         .orElse(' '))
-                .lookup(
-                        "conislocal bool",
-                        (view, rule) -> !CatalogObjects.of(view).isInherited(rule))
+                .lookup("conislocal bool", (view, rule) -> CatalogObjects.of(view).isLocal(rule))
                 .lookup(
                         "coninhcount int2",
                         (view, rule) -> CatalogObjects.of(view).isInherited(rule) ? 1 : 0)

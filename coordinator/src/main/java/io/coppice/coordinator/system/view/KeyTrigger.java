@@ -8,10 +8,12 @@ import io.coppice.catalog.model.Trigger;
 import io.coppice.catalog.model.Trigger.Event;
 import io.coppice.catalog.print.Naming;
 import io.coppice.catalog.print.TriggerPrinter;
+import io.coppice.coordinator.system.describe.KeyFunction;
+import io.coppice.coordinator.system.describe.Routines;
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.types.Keywords;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /// A trigger by which PostgreSQL would keep a key: four for a foreign key, and one for a deferrable one. Tools read them to
@@ -21,13 +23,6 @@ import org.jspecify.annotations.Nullable;
 public record KeyTrigger(Table table, Trigger trigger, long constraint, long index, long other) {
     /// They are not stored, so their oids are derived from the key's, far above those in use.
     private static final long FIRST_OID = 3L << 30;
-
-    private static final long RECHECK_FUNCTION = 1250;
-    private static final long FIRST_FUNCTION = 1644;
-
-    /// In the order of PostgreSQL's oids, where each has one for its first event and one for UPDATE.
-    private static final List<String> FUNCTIONS =
-            List.of("check", "cascade", "restrict", "setnull", "setdefault", "noaction");
 
     /// Those of a table's own keys. Only a key that is no partition's copy has some on the table that it refers to.
     static List<KeyTrigger> of(Catalog catalog, Table child) {
@@ -51,7 +46,7 @@ public record KeyTrigger(Table table, Trigger trigger, long constraint, long ind
                                 0,
                                 name,
                                 List.of(Event.INSERT, Event.UPDATE),
-                                RECHECK_FUNCTION,
+                                KeyFunction.RECHECK.oid(),
                                 child.deferralOf(key));
                 found.add(new KeyTrigger(child, trigger, key.oid(), key.index(), 0));
             }
@@ -99,8 +94,6 @@ public record KeyTrigger(Table table, Trigger trigger, long constraint, long ind
             Event event,
             Constraint.@Nullable Action action) {
         int ofUpdate = event == Event.UPDATE ? 1 : 0;
-        String function =
-                action == null ? "check" : action.name().replace("_", "").toLowerCase(Locale.ROOT);
         boolean mayWait = action == null || action == Constraint.Action.NO_ACTION;
         Trigger trigger =
                 triggerOf(
@@ -109,7 +102,7 @@ public record KeyTrigger(Table table, Trigger trigger, long constraint, long ind
                         (action == null ? 2 : 0) + ofUpdate,
                         "RI_ConstraintTrigger_" + (action == null ? "c_" : "a_"),
                         List.of(event),
-                        FIRST_FUNCTION + 2L * FUNCTIONS.indexOf(function) + ofUpdate,
+                        KeyFunction.of(action, event == Event.UPDATE).oid(),
                         mayWait ? key.deferral() : Deferral.NOT_DEFERRABLE);
         return new KeyTrigger(table, trigger, key.oid(), key.parentIndex(), other);
     }
@@ -122,12 +115,10 @@ public record KeyTrigger(Table table, Trigger trigger, long constraint, long ind
                         pretty ? naming.relation(table.oid()) : naming.qualified(table),
                         other == 0 ? "" : "FROM " + naming.relation(other) + " ",
                         new TriggerPrinter(naming, table, trigger).deferral(),
-                        other == 0 ? "unique_key_recheck" : functionName());
-    }
-
-    private String functionName() {
-        String action = FUNCTIONS.get((int) (trigger.function() - FIRST_FUNCTION) / 2);
-        String event = trigger.events().getFirst().name().substring(0, 3);
-        return "\"RI_FKey_" + action + "_" + event.toLowerCase(Locale.ROOT) + "\"";
+                        Keywords.quoteIfNeeded(
+                                Routines.find(naming.catalog(), trigger.function())
+                                        .orElseThrow()
+                                        .routine()
+                                        .name()));
     }
 }

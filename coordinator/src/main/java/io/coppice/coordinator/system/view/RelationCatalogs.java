@@ -2,6 +2,7 @@ package io.coppice.coordinator.system.view;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.AttributeTuning;
 import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.CompositeRelation;
@@ -133,7 +134,7 @@ public final class RelationCatalogs {
                         "relhasindex bool",
                         row -> row.table().filter(table -> !table.indexes().isEmpty()).isPresent())
                 .constant("relisshared bool", false)
-                .column("relpersistence char", RelationCatalogs::persistenceOf)
+                .lookup("relpersistence char", RelationCatalogs::persistenceOf)
                 .column("relkind char", CatalogObjects.Listed::kind)
                 .column("relnatts int2", CatalogObjects.Listed::lastColumnId)
                 .column(
@@ -157,7 +158,12 @@ public final class RelationCatalogs {
                 .column(
                         "relispopulated bool",
                         row -> row.materialization().map(Materialization::populated).orElse(true))
-                .column("relreplident char", row -> row.table().isPresent() ? 'd' : 'n')
+                .column(
+                        "relreplident char",
+                        row ->
+                                row.table()
+                                        .map(table -> initialOf(table.tuning().replicaIdentity()))
+                                        .orElse('n'))
                 .column("relispartition bool", row -> row.parent().isPresent())
                 .constant("relrewrite oid, relfrozenxid oid, relminmxid oid", 0)
                 .lookup("relacl text[]", (view, row) -> AccessText.of(view).acl(row.oid()))
@@ -177,10 +183,20 @@ public final class RelationCatalogs {
                                         .flatMap(new PartitionDefinitions(view)::partitionBound));
     }
 
-    private static char persistenceOf(CatalogObjects.Listed row) {
-        return row.namespace().name().startsWith(io.coppice.catalog.model.Schema.TEMPORARY_PREFIX)
-                ? 't'
-                : 'p';
+    private static char persistenceOf(SessionView view, CatalogObjects.Listed row) {
+        if (row.namespace().name().startsWith(io.coppice.catalog.model.Schema.TEMPORARY_PREFIX)) {
+            return 't';
+        }
+        boolean unlogged =
+                row.stored() instanceof Sequence sequence
+                        ? sequence.unlogged()
+                        : CatalogObjects.of(view).tuningOf(row).unlogged();
+        return unlogged ? 'u' : 'p';
+    }
+
+    /// The catalogs' code for most choices.
+    private static char initialOf(Enum<?> choice) {
+        return Character.toLowerCase(choice.name().charAt(0));
     }
 
     private static RowSecurity rowSecurityOf(CatalogObjects.Listed row) {
@@ -210,8 +226,8 @@ public final class RelationCatalogs {
                 .column("attndims int2", row -> TypeCatalogs.isArray(row.column().type()) ? 1 : 0)
                 .column("attbyval bool", row -> TypeCatalogs.isByValue(row.column().type()))
                 .constant("attalign char", 'i')
-                .column("attstorage char", row -> TypeCatalogs.storage(row.column().type()))
-                .constant("attcompression char", "")
+                .lookup("attstorage char", RelationCatalogs::storageCode)
+                .lookup("attcompression char", RelationCatalogs::compressionCode)
                 .column("attnotnull bool", row -> row.column().notNull())
                 .column("atthasdef bool", row -> hasDefinition(row.column()))
                 .column("atthasmissing bool", row -> row.column().absent() != null)
@@ -234,13 +250,39 @@ public final class RelationCatalogs {
                         "attinhcount int2",
                         row -> row.relation().table().map(Table::parent).stream().count())
                 .column("attcollation oid", row -> CollationCatalog.oidOf(row.column()))
-                .nulls("attstattarget int2")
+                .lookup("attstattarget int2", (view, row) -> tuningOf(view, row).statistics())
                 .lookup(
                         "attacl text[]",
                         (view, row) ->
                                 AccessText.of(view).acl(row.relation().oid(), row.column().id()))
-                .nulls("attoptions text[], attfdwoptions text[]")
+                .lookup(
+                        "attoptions text[]",
+                        (view, row) ->
+                                Optional.of(portable(tuningOf(view, row).options()))
+                                        .filter(options -> !options.isEmpty()))
+                .nulls("attfdwoptions text[]")
                 .lookup("attmissingval text[]", RelationCatalogs::missingValue);
+    }
+
+    private static AttributeTuning tuningOf(SessionView view, CatalogObjects.Attribute row) {
+        return CatalogObjects.of(view)
+                .tuningOf(row.relation())
+                .attribute(row.relation().oid(), row.column().id());
+    }
+
+    private static char storageCode(SessionView view, CatalogObjects.Attribute row) {
+        return switch (tuningOf(view, row).storage()) {
+            case PLAIN -> 'p';
+            case EXTERNAL -> 'e';
+            case EXTENDED -> 'x';
+            case MAIN -> 'm';
+            case null -> TypeCatalogs.storage(row.column().type());
+        };
+    }
+
+    private static String compressionCode(SessionView view, CatalogObjects.Attribute row) {
+        AttributeTuning.Compression method = tuningOf(view, row).compression();
+        return method == null ? "" : String.valueOf(initialOf(method));
     }
 
     private static @Nullable List<String> missingValue(
@@ -320,9 +362,7 @@ public final class RelationCatalogs {
                                         .tables()
                                         .flatMap(RelationCatalogs::partitioningOf))
                 .column("partrelid oid", Map.Entry::getKey)
-                .column(
-                        "partstrat char",
-                        row -> Character.toLowerCase(row.getValue().strategy().name().charAt(0)))
+                .column("partstrat char", row -> initialOf(row.getValue().strategy()))
                 .column("partnatts int2", row -> row.getValue().columnIds().size())
                 .column(
                         "partdefid oid",

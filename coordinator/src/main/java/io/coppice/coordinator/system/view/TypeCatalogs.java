@@ -3,6 +3,7 @@ package io.coppice.coordinator.system.view;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.NamedType;
 import io.coppice.catalog.model.UserType;
+import io.coppice.catalog.print.ArrayTypeNames;
 import io.coppice.coordinator.system.SessionView;
 import io.coppice.coordinator.system.describe.AccessText;
 import io.coppice.coordinator.system.describe.CatalogObjects;
@@ -29,7 +30,7 @@ public final class TypeCatalogs {
     static final long PG_TYPE = 1247;
 
     /// @param entry what defines it or its element; null if it is built in
-    private record Named(SqlType type, @Nullable NamedType entry) {
+    private record Named(SqlType type, String name, @Nullable NamedType entry) {
         Optional<Domain> domain() {
             return type instanceof DomainType && entry instanceof Domain domain
                     ? Optional.of(domain)
@@ -146,23 +147,29 @@ public final class TypeCatalogs {
 
     private static Stream<Named> allTypes(SessionView view) {
         Stream<Named> defined =
-                CatalogObjects.of(view).userTypes().flatMap(TypeCatalogs::withArray);
+                view.catalog().schemas(view.planning().database()).stream()
+                        .flatMap(
+                                schema ->
+                                        ArrayTypeNames.in(view.catalog(), schema.oid())
+                                                .entrySet()
+                                                .stream())
+                        .flatMap(array -> withArray(array.getValue(), array.getKey()));
         return Stream.concat(
                 Lists.concat(TypeNames.builtIn(), TypeNames.polymorphic()).stream()
-                        .map(type -> new Named(type, null)),
+                        .map(type -> new Named(type, type.internalName(), null)),
                 defined);
     }
 
-    private static Stream<Named> withArray(NamedType entry) {
+    private static Stream<Named> withArray(NamedType entry, String arrayName) {
         return Stream.of(
-                new Named(entry.sqlType(), entry),
-                new Named(SqlType.arrayOf(entry.sqlType()), entry));
+                new Named(entry.sqlType(), entry.sqlType().internalName(), entry),
+                new Named(SqlType.arrayOf(entry.sqlType()), arrayName, entry));
     }
 
     private static SystemRelation<?> types() {
         return SystemRelation.of("pg_type", PG_TYPE, TypeCatalogs::allTypes)
                 .column("oid oid", row -> row.type().oid())
-                .column("typname name", row -> row.type().internalName())
+                .column("typname name", Named::name)
                 .column(
                         "typnamespace oid",
                         row ->

@@ -23,6 +23,7 @@ import io.coppice.engine.types.TypeKind;
 import io.coppice.engine.types.TypeVersions;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// Casts among numbers, strings and arrays, and those that go through a value's text form.
@@ -195,6 +196,14 @@ public final class Casts {
 
     @SqlCast(value = "anyarray -> anyarray", context = EXPLICIT)
     public static SqlArray castElements(CallSite site, SqlArray array) {
+        if (site.resultType().isVector()
+                && (array.dimensions().size() != 1
+                        || array.elements().stream().anyMatch(Objects::isNull))) {
+            throw SqlError.of(
+                    SqlState.DATATYPE_MISMATCH,
+                    "array is not a valid %s",
+                    site.resultType().internalName());
+        }
         SqlType target = site.resultType().elementType();
         return array.map(target, element -> convert(site, array.elementType(), target, element));
     }

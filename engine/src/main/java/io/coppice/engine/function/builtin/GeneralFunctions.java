@@ -53,17 +53,20 @@ public final class GeneralFunctions {
 
     @SqlFunction(value = "enum_first(anyenum) anyenum", strict = false, volatility = STABLE)
     public static @Nullable EnumValue first(CallSite site, @Nullable Object unused) {
-        return labels(site).stream().findFirst().orElse(null);
+        return labels(site).stream().findFirst().map(label -> usable(site, label)).orElse(null);
     }
 
     @SqlFunction(value = "enum_last(anyenum) anyenum", strict = false, volatility = STABLE)
     public static @Nullable EnumValue last(CallSite site, @Nullable Object unused) {
-        return labels(site).reversed().stream().findFirst().orElse(null);
+        return labels(site).reversed().stream()
+                .findFirst()
+                .map(label -> usable(site, label))
+                .orElse(null);
     }
 
     @SqlFunction(value = "enum_range(anyenum) anyarray", strict = false, volatility = STABLE)
     public static SqlArray range(CallSite site, @Nullable Object unused) {
-        return SqlArray.of(site.argumentType(0), labels(site));
+        return range(site, null, null);
     }
 
     /// A null is the first or the last label.
@@ -78,7 +81,12 @@ public final class GeneralFunctions {
                         label ->
                                 (from == null || label.rank() >= from.rank())
                                         && (to == null || label.rank() <= to.rank()));
-        return SqlArray.of(site.argumentType(0), within);
+        return SqlArray.of(site.argumentType(0), Lists.map(within, label -> usable(site, label)));
+    }
+
+    private static EnumValue usable(CallSite site, EnumValue value) {
+        return requireNonNull(site.argumentType(0).enumType())
+                .valueOf(value.label(), site.textContext());
     }
 
     private static List<EnumValue> labels(CallSite site) {
