@@ -104,20 +104,6 @@ public record CopyOptions(
         return checked;
     }
 
-    public static boolean freezes(List<Option> written) {
-        return written.stream()
-                .filter(option -> option.name().equals("freeze"))
-                .anyMatch(
-                        option ->
-                                TextFormat.parseBoolean(
-                                                Objects.requireNonNullElse(option.value(), "on"))
-                                        .orElseThrow(
-                                                () ->
-                                                        SqlError.of(
-                                                                SqlState.SYNTAX_ERROR,
-                                                                "freeze requires a Boolean value")));
-    }
-
     public boolean isBinary() {
         return format == Format.BINARY || format == Format.ARROW;
     }

@@ -87,9 +87,6 @@ record CopyStatements(Session session) {
             StatementContext context, Utility.CopyIn copy, CopyOptions options, KeptInput kept) {
         context.requireWritable("COPY FROM");
         Table table = target(copy.table(), context);
-        if (CopyOptions.freezes(copy.options())) {
-            requireFreezable(table, context);
-        }
         List<Column> columns = columns(table, copy.columns());
         if (copy.where() != null) {
             requireNoGenerated(table, copy.where(), context.planning());
@@ -139,20 +136,6 @@ record CopyStatements(Session session) {
                             skipped == 1 ? "row was" : "rows were"));
         }
         return "COPY " + written.rows();
-    }
-
-    /// Nothing needs freezing here, but a script that PostgreSQL would refuse is refused.
-    private static void requireFreezable(Table table, StatementContext context) {
-        if (table.partitioning() != null) {
-            throw SqlError.of(
-                    SqlState.FEATURE_NOT_SUPPORTED,
-                    "cannot perform COPY FREEZE on a partitioned table");
-        }
-        if (!context.scope().editor().hasNewShards(table)) {
-            throw SqlError.of(
-                    SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                    "cannot perform COPY FREEZE because the table was not created or truncated in the current subtransaction");
-        }
     }
 
     /// The lock outlasts a restart, so the kept rows still fit the table's columns.

@@ -191,9 +191,5 @@ record AttemptCatalogEditor(
         return transaction.edits().newLabels();
     }
 
-    @Override
-    public boolean hasNewShards(Table table) {
-        return !(attempt.committed().find(table.oid()).orElse(null) instanceof Table old
-                && old.shardIds().equals(table.shardIds()));
-    }
+    
 }

@@ -71,6 +71,5 @@ public interface CatalogEditor {
     /// Those that this transaction has added to enums that it did not create.
     List<EnumType.Label> newLabels();
 
-    /// Whether this transaction has created a table, or replaced all of its rows as TRUNCATE does.
-    boolean hasNewShards(Table table);
+    
 }

@@ -25,27 +25,3 @@ CREATE TYPE fit AS ENUM ('slim');
 ALTER TYPE fit ADD VALUE 'loose';
 SELECT 'loose'::fit;
 COMMIT;
-
--- COPY FREEZE is for a table whose rows are all this transaction's.
-COPY shirt (id) FROM STDIN (FREEZE);
-2
-\.
-COPY shirt (id) FROM STDIN (FREEZE off);
-3
-\.
-BEGIN;
-TRUNCATE shirt;
-COPY shirt (id) FROM STDIN (FREEZE);
-4
-\.
-CREATE TABLE sock (id int);
-COPY sock FROM STDIN (FREEZE on);
-5
-\.
-COMMIT;
-SELECT id FROM shirt UNION ALL SELECT id FROM sock;
-BEGIN;
-CREATE TABLE drawer (id int) PARTITION BY LIST (id);
-COPY drawer FROM STDIN (FREEZE);
-\.
-ROLLBACK;
