@@ -110,6 +110,7 @@ public final class Usage {
         for (DistributedPlan.InitPlan init : plan.initPlans()) {
             ran(database, init.plan(), profile, now);
         }
+        plan.stages().forEach(stage -> ran(database, stage.plan(), profile, now));
         for (Fragment fragment : plan.fragments()) {
             QueryProfile.FragmentProfile run = profile.fragments().get(fragment.id());
             if (run != null) {

@@ -41,7 +41,11 @@ public final class QueryRunner implements AutoCloseable {
             Environment environment,
             boolean timed,
             boolean nested,
-            SessionSources sources) {}
+            SessionSources sources) {
+        Request reading(SessionSources others) {
+            return new Request(scope, parameters, environment, timed, nested, others);
+        }
+    }
 
     private record Placed(Schedule schedule, @Nullable SoleTask sole) {}
 
@@ -49,11 +53,13 @@ public final class QueryRunner implements AutoCloseable {
     private final Exchange exchange;
     private final RemotePlans remote;
     private final DirectRun direct;
+    private final SpillFolder spillFolder;
     private final long incarnation = new SecureRandom().nextLong();
     private final AtomicLong runs = new AtomicLong();
 
     public QueryRunner(Transport transport, SpillFolder spillFolder) {
         this.transport = transport;
+        this.spillFolder = spillFolder;
         exchange = new Exchange(transport, spillFolder);
         remote = new RemotePlans(transport);
         direct = new DirectRun(transport, spillFolder);
@@ -90,6 +96,31 @@ public final class QueryRunner implements AutoCloseable {
             }
             Collections.copy(parameters.subList(init.parameter(), parameters.size()), values);
         }
+        if (plan.stages().isEmpty()) {
+            runFragments(plan, request, parameters, sink, profiles);
+            return;
+        }
+        try (StageResults results = new StageResults(request, spillFolder)) {
+            StageResults.Runner runner =
+                    (part, sources, rows) -> {
+                        Map<Integer, QueryProfile.FragmentProfile> ofRun = new HashMap<>();
+                        runFragments(part, request.reading(sources), parameters, rows, ofRun);
+                        ofRun.forEach(
+                                (id, profile) ->
+                                        profiles.merge(
+                                                id, profile, QueryProfile.FragmentProfile::plus));
+                    };
+            plan.stages().forEach(stage -> results.run(stage, runner));
+            runner.run(plan, results::read, sink);
+        }
+    }
+
+    private void runFragments(
+            DistributedPlan plan,
+            Request request,
+            List<Expr> parameters,
+            BatchSink sink,
+            Map<Integer, QueryProfile.FragmentProfile> profiles) {
         Placed placed = place(plan, request, List.copyOf(parameters));
         Schedule schedule = placed.schedule();
         SoleTask sole = placed.sole();

@@ -31,6 +31,7 @@ final class RowNumbers {
                 new DistributedPlan(
                         numbers.fragments,
                         plan.initPlans(),
+                        plan.stages(),
                         plan.sequels(),
                         plan.parents(),
                         plan.writtenPartitions());

@@ -27,7 +27,7 @@ final class RunningTriggers {
         incomplete.pop();
     }
 
-    /// Rows are written in batches, after their BEFORE triggers.
+    /// Guards the writes that go in batches, where the planner has not foreseen the read.
     synchronized void requireNoneMissed(DistributedPlan plan, Catalog catalog) {
         for (Optional<Table> each : incomplete) {
             if (each.isPresent()

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,10 @@ final class TriggerExecutor implements DdlTriggers, AutoCloseable {
     private final StatementContext context;
     private final Catalog catalog;
     private final boolean replica;
-    private final Set<CallSite> passed = new HashSet<>();
+
+    /// A write that goes row by row has new sites for each row.
+    private final Set<CallSite> passed = Collections.newSetFromMap(new WeakHashMap<>());
+
     private final Map<Long, Table> owners = new HashMap<>();
     private final Map<Long, SqlType> rowTypes = new HashMap<>();
     private final Map<Long, List<Integer>> columnIds = new HashMap<>();

@@ -152,7 +152,9 @@ final class PlanAdmission {
     }
 
     void add(PendingWrite write) {
-        unsettled.add(write);
+        if (!unsettled.contains(write)) {
+            unsettled.add(write);
+        }
     }
 
     List<PendingWrite> unsettled() {

@@ -25,6 +25,7 @@ enum PlanShape {
     static PlanShape of(DistributedPlan plan) {
         if (plan.fragments().size() != 2
                 || !plan.initPlans().isEmpty()
+                || !plan.stages().isEmpty()
                 || !plan.sequels().isEmpty()
                 || !passesOn(plan.result().root())) {
             return OTHER;

@@ -52,9 +52,12 @@ final class Settler {
         }
     }
 
-    /// Only the first phase. Returns the tables that it has brought rows to.
+    /// Only the phases that put rows in their places. Returns the tables that rows have moved to.
     Set<Long> relocate(List<PendingWrite> writes) {
-        return relocateIn(writtenBy(writes));
+        List<WrittenTable> written = writtenBy(writes);
+        Set<Long> arrivals = relocateIn(written);
+        copy(written);
+        return arrivals;
     }
 
     private Set<Long> relocateIn(List<WrittenTable> written) {
@@ -136,13 +139,7 @@ final class Settler {
             add(written, table, withPartitions(table), true, false, List.of());
         }
         new KeyWrites(attempt).follow(written);
-        run(
-                ShardMessages.Phase.COPY,
-                written,
-                one ->
-                        one.table().distribution() instanceof Distribution.Reference
-                                && reach(one.table()));
-
+        copy(written);
         run(
                 ShardMessages.Phase.CHECK_RULES,
                 written,
@@ -150,6 +147,15 @@ final class Settler {
         ConstraintTriggers triggers = new ConstraintTriggers(attempt, transaction);
         triggers.fire(ConstraintTrigger.Kind.UNIQUE, written);
         return attempt.firesTriggers() ? followForeignKeys(triggers, written) : List.of();
+    }
+
+    private void copy(List<WrittenTable> written) {
+        run(
+                ShardMessages.Phase.COPY,
+                written,
+                one ->
+                        one.table().distribution() instanceof Distribution.Reference
+                                && reach(one.table()));
     }
 
     private List<WrittenTable> followForeignKeys(

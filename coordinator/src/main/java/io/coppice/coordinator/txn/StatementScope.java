@@ -62,7 +62,8 @@ public interface StatementScope {
     /// reason to start again is an error.
     void forbidRestart();
 
-    /// Moves the rows updated so far to where they belong, which otherwise waits for the end of the step.
+    /// Brings the rows written so far to where they belong, and to all copies of a reference table. That otherwise
+    /// waits for the end of the step.
     void relocateRows();
 
     /// Ends one step of a statement that has several, so that the next sees its writes.

@@ -9,6 +9,7 @@ import io.coppice.datanode.rows.RowFetcher;
 import io.coppice.datanode.rows.Version;
 import io.coppice.datanode.segment.Segment;
 import io.coppice.datanode.shard.GroupAccess;
+import io.coppice.datanode.shard.ShardWrites;
 import io.coppice.datanode.shard.TableVersion;
 import io.coppice.datanode.write.DeferrableKeys;
 import io.coppice.datanode.write.LeafTables;
@@ -280,14 +281,23 @@ public final class Settlement {
                 versions -> check.accept(fetcher.fetch(versions)));
     }
 
+    /// It may run again for the same statement, and then sends what is new.
     private void copy(ShardDelta step) {
+        ShardWrites writes = step.writes();
+        int statement = access.statement();
         List<PeerMessages.Target> copies =
                 step.table().distribution().groups().stream()
                         .skip(1)
                         .map(group -> peers.targetIn(group, step.table(), 0))
                         .toList();
         for (RowLock strength : List.of(RowLock.UPDATE, RowLock.NO_KEY_UPDATE)) {
-            Stream<Long> ids = step.changedIds().filter(id -> isHeldAs(id, step, strength)).boxed();
+            Stream<Long> ids =
+                    step.changedIds()
+                            .filter(
+                                    id ->
+                                            isHeldAs(id, step, strength)
+                                                    && writes.claimRemovalCopy(statement, id))
+                            .boxed();
             ShardDelta.inBatches(
                     ids,
                     ROWS_PER_MESSAGE,
@@ -295,7 +305,7 @@ public final class Settlement {
         }
         RowFetcher fetcher = new RowFetcher(step.definition().layout().columnsWithId());
         ShardDelta.inBatches(
-                step.added(),
+                step.added().filter(version -> writes.claimVersionCopy(statement, version.id())),
                 ROWS_PER_MESSAGE,
                 versions -> {
                     Batch rows = fetcher.fetch(versions);

@@ -15,6 +15,12 @@ final class ChangedRowIds {
         byStatement.computeIfAbsent(statement, _ -> new IdSet()).add(row);
     }
 
+    synchronized boolean addIfAbsent(int statement, long row) {
+        boolean absent = !contains(statement, row);
+        add(statement, row);
+        return absent;
+    }
+
     synchronized boolean contains(int statement, long row) {
         IdSet ids = byStatement.get(statement);
         return ids != null && ids.contains(row);

@@ -30,6 +30,8 @@ public final class ShardWrites {
 
     private final RecheckedRows rechecked = new RecheckedRows();
     private final ChangedRowIds changed = new ChangedRowIds();
+    private final ChangedRowIds copiedRemovals = new ChangedRowIds();
+    private final ChangedRowIds copiedVersions = new ChangedRowIds();
     private final Map<Long, ChangedRowIds> keptKeys = new ConcurrentHashMap<>(0);
     private volatile long tableVersion;
     private volatile boolean departures;
@@ -142,6 +144,17 @@ public final class ShardWrites {
     public boolean hasKept(long key, int statement, long row) {
         ChangedRowIds rows = keptKeys.get(key);
         return rows != null && rows.contains(statement, row);
+    }
+
+    /// Whether the other copies of a reference table have yet to remove a row. From now on they count as told.
+    public boolean claimRemovalCopy(int statement, long row) {
+        return copiedRemovals.addIfAbsent(statement, row);
+    }
+
+    /// The same for adding its new version, which is not due before the old one is gone there.
+    public boolean claimVersionCopy(int statement, long row) {
+        return (!wasChangedBy(statement, row) || copiedRemovals.contains(statement, row))
+                && copiedVersions.addIfAbsent(statement, row);
     }
 
     /// The rows that a statement updated or deleted, in rising order.

@@ -3,6 +3,8 @@ package io.coppice.engine.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// What a run of a [DistributedPlan] counted.
@@ -34,12 +36,32 @@ public record QueryProfile(Map<Integer, FragmentProfile> fragments, List<Expr> p
     }
 
     /// @param destinationNodes how many nodes were sent its rows
-    public record FragmentProfile(List<TaskProfile> tasks, int destinationNodes) {}
+    public record FragmentProfile(List<TaskProfile> tasks, int destinationNodes) {
+        /// What two runs of one fragment did together.
+        public FragmentProfile plus(FragmentProfile other) {
+            Map<Integer, TaskProfile> byShard = new TreeMap<>();
+            for (List<TaskProfile> run : List.of(tasks, other.tasks)) {
+                run.forEach(task -> byShard.merge(task.shardIndex(), task, TaskProfile::plus));
+            }
+            return new FragmentProfile(
+                    List.copyOf(byShard.values()),
+                    Math.max(destinationNodes, other.destinationNodes));
+        }
+    }
 
     /// @param nodes in the order of `PlanNode.preorder`
     /// @param sentBytes one copy of its output, as `Batch.dataBytes` counts; an estimate unless the run was timed
     public record TaskProfile(
-            int shardIndex, int group, List<NodeProfile> nodes, long sentBytes, long nanos) {}
+            int shardIndex, int group, List<NodeProfile> nodes, long sentBytes, long nanos) {
+        TaskProfile plus(TaskProfile other) {
+            List<NodeProfile> sums =
+                    IntStream.range(0, nodes.size())
+                            .mapToObj(i -> nodes.get(i).plus(other.nodes.get(i)))
+                            .toList();
+            return new TaskProfile(
+                    shardIndex, group, sums, sentBytes + other.sentBytes, nanos + other.nanos);
+        }
+    }
 
     /// Times count from the start of the task. `loops` is 0 for a node that never ran.
     public record NodeProfile(
@@ -48,7 +70,17 @@ public record QueryProfile(Map<Integer, FragmentProfile> fragments, List<Expr> p
             long firstRowNanos,
             long endNanos,
             long spilledBytes,
-            @Nullable ScanProfile scan) {}
+            @Nullable ScanProfile scan) {
+        NodeProfile plus(NodeProfile other) {
+            return new NodeProfile(
+                    rows + other.rows,
+                    loops + other.loops,
+                    firstRowNanos + other.firstRowNanos,
+                    endNanos + other.endNanos,
+                    spilledBytes + other.spilledBytes,
+                    scan == null ? other.scan : other.scan == null ? scan : scan.plus(other.scan));
+        }
+    }
 
     /// `chunks` equals `read + answered` and all the skipped.
     public record ScanProfile(

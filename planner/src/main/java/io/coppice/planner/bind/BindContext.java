@@ -18,6 +18,7 @@ import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.access.RequiredPrivilege;
 import io.coppice.planner.algebra.LockRel;
+import io.coppice.planner.algebra.LogicalPlan;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
@@ -64,6 +65,7 @@ final class BindContext {
     final DomainValues domains = new DomainValues(this);
     final StoredCalls storedCalls = new StoredCalls(this);
     final List<SharedQuery> effects = new ArrayList<>();
+    final List<LogicalPlan.Stage> stages = new ArrayList<>();
 
     /// What each operator has been found to mean for these types. A long VALUES asks again in each row.
     final Map<

@@ -250,9 +250,13 @@ public final class Binder {
         binding.firesTriggers = firesTriggers;
         return finish(
                 binding,
-                new BoundQuery(
-                        new WriteBinder(binding, Scope.EMPTY).copy(source, table, columns, where),
-                        List.of()),
+                new RowByRowWrite(binding)
+                        .bind(
+                                feed ->
+                                        new BoundQuery(
+                                                new WriteBinder(binding, Scope.EMPTY)
+                                                        .copy(source, table, columns, where, feed),
+                                                List.of())),
                 StatementDescription.Command.INSERT);
     }
 
@@ -268,7 +272,7 @@ public final class Binder {
             @Nullable ProcedureCall procedure) {
         List<ResultColumn> columns = Lists.map(query.fields(), Binder::resultColumn);
         return new Bound(
-                new LogicalPlan(query.rel(), binding.effects),
+                new LogicalPlan(query.rel(), binding.effects, List.of(), binding.stages),
                 new StatementDescription(
                         command,
                         command == StatementDescription.Command.SELECT || !columns.isEmpty(),

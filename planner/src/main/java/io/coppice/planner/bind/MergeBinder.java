@@ -31,7 +31,7 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
     /// The hidden column behind `merge_action()`.
     static final String ACTION = "merge_action()";
 
-    BoundQuery merge(Plannable.Merge merge) {
+    BoundQuery merge(Plannable.Merge merge, RowByRowWrite.Feed feed) {
         WriteBinder.TargetRows own = statement.rowsOf(target, merge.target(), List.of());
         FromBinder.Source stored = own.source();
         FromBinder.Source given =
@@ -69,11 +69,13 @@ record MergeBinder(WriteBinder statement, TargetTable target) {
                 new ExpressionBinder(statement.binding(), both, Clause.plain("JOIN conditions"))
                         .condition(merge.on(), "JOIN/ON");
         RelNode joined =
-                join(
-                        stored.rel(),
-                        Rels.extend(given.rel(), List.of(Rex.TRUE)),
-                        on,
-                        merge.clauses());
+                feed.of(
+                        target.table(),
+                        join(
+                                stored.rel(),
+                                Rels.extend(given.rel(), List.of(Rex.TRUE)),
+                                on,
+                                merge.clauses()));
 
         RexNode rowId = ((RangeVariable.StoredRows) own.stored().origin()).rowId();
         RelNode chosen =

@@ -364,7 +364,7 @@ record TargetTable(
                         each -> !each.triggers().isEmpty());
     }
 
-    private TriggerBinder triggers(Trigger.Event event, Collection<Integer> assigned) {
+    TriggerBinder triggers(Trigger.Event event, Collection<Integer> assigned) {
         return new TriggerBinder(binding, table, event, assigned);
     }
 

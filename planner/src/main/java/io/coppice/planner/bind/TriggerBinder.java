@@ -225,6 +225,13 @@ record TriggerBinder(BindContext binding, Table table, Event event, Collection<I
         return Rex.invoke(Functions.bySignature(function), arguments, result);
     }
 
+    /// That of one of its calls.
+    static Event eventOf(RexNode call) {
+        return Event.valueOf(
+                String.valueOf(
+                        requireNonNull(RexTrees.constant(RexTrees.operand(call, 1))).value()));
+    }
+
     private CompositeType rowType() {
         return (CompositeType) table.sqlType();
     }

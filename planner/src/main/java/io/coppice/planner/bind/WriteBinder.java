@@ -5,15 +5,18 @@ import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Table;
+import io.coppice.catalog.model.Trigger;
 import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
+import io.coppice.engine.function.Volatility;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.plan.WindowCall;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.Rels;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.RowsRel;
 import io.coppice.planner.algebra.ScanRel;
 import io.coppice.planner.algebra.SessionRel;
@@ -31,6 +34,7 @@ import io.coppice.sql.ast.SelectItem;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -42,15 +46,19 @@ record WriteBinder(BindContext binding, Scope outside) {
 
     /// Binds all but the WITH clause.
     BoundQuery bind(Plannable statement) {
+        return new RowByRowWrite(binding).bind(feed -> bind(statement, feed));
+    }
+
+    private BoundQuery bind(Plannable statement, RowByRowWrite.Feed feed) {
         int known = binding.readTargets.size();
-        BoundQuery bound = bindOnce(statement);
+        BoundQuery bound = bindOnce(statement, feed);
         // Which policies apply depends on whether the target is read, which only binding shows.
         return binding.readTargets.size() == known || statement instanceof Query
                 ? bound
-                : bindOnce(statement);
+                : bindOnce(statement, feed);
     }
 
-    private BoundQuery bindOnce(Plannable statement) {
+    private BoundQuery bindOnce(Plannable statement, RowByRowWrite.Feed feed) {
         BoundQuery ofView = InsteadOfBinder.bind(this, statement);
         if (ofView != null) {
             return ofView;
@@ -58,15 +66,15 @@ record WriteBinder(BindContext binding, Scope outside) {
         QueryBinder queries = new QueryBinder(binding, outside);
         return switch (statement) {
             case Query query -> queries.withKnownTypes(queries.body(query));
-            case Plannable.Insert insert -> insert(insert);
-            case Plannable.Update update -> update(update);
-            case Plannable.Delete delete -> delete(delete);
+            case Plannable.Insert insert -> insert(insert, feed);
+            case Plannable.Update update -> update(update, feed);
+            case Plannable.Delete delete -> delete(delete, feed);
             case Plannable.Merge merge -> {
                 TargetTable target = target(merge.target());
                 yield new MergeBinder(
                                 this,
                                 merge.returning().isEmpty() ? target.withoutReturning() : target)
-                        .merge(merge);
+                        .merge(merge, feed);
             }
         };
     }
@@ -111,9 +119,9 @@ record WriteBinder(BindContext binding, Scope outside) {
         return item.alias() == null ? item.name().name() : item.alias().name();
     }
 
-    private BoundQuery insert(Plannable.Insert insert) {
+    private BoundQuery insert(Plannable.Insert insert, RowByRowWrite.Feed feed) {
         TargetTable target = target(insert.target());
-        RelNode given = new InsertedRows(target, insert, outside).bind();
+        RelNode given = feed.of(target.table(), new InsertedRows(target, insert, outside).bind());
         boolean ordered = returnsInOrder(insert, target, given);
         RelNode rows =
                 ordered
@@ -181,7 +189,7 @@ record WriteBinder(BindContext binding, Scope outside) {
                         || node instanceof SharedRel;
     }
 
-    private BoundQuery update(Plannable.Update update) {
+    private BoundQuery update(Plannable.Update update, RowByRowWrite.Feed feed) {
         TargetTable target = target(update.target());
         TargetRows own = rowsOf(target, update.target(), List.of(Policy.Command.UPDATE));
         FromBinder.Source source = new FromBinder(binding).extend(own.source(), update.from());
@@ -200,7 +208,9 @@ record WriteBinder(BindContext binding, Scope outside) {
                                 assignments.keySet());
         RelNode changed =
                 target.update(
-                        matches(chosen, update.from(), target, own), own.stored(), assignments);
+                        feed.of(target.table(), matches(chosen, update.from(), target, own)),
+                        own.stored(),
+                        assignments);
         RangeVariable old = scope.ranges().getFirst();
         RangeVariable written =
                 target.range(old.name(), Rels.width(rows))
@@ -223,7 +233,7 @@ record WriteBinder(BindContext binding, Scope outside) {
         return withVersions(after, old, current);
     }
 
-    private BoundQuery delete(Plannable.Delete delete) {
+    private BoundQuery delete(Plannable.Delete delete, RowByRowWrite.Feed feed) {
         TargetTable target = target(delete.target());
         TargetRows own = rowsOf(target, delete.target(), List.of(Policy.Command.DELETE));
         FromBinder.Source source = new FromBinder(binding).extend(own.source(), delete.using());
@@ -233,7 +243,9 @@ record WriteBinder(BindContext binding, Scope outside) {
                 new CursorRows(binding)
                         .current(rows, delete.currentOf(), target, own.stored(), List.of());
         return returning(
-                target.delete(matches(chosen, delete.using(), target, own), own.stored()),
+                target.delete(
+                        feed.of(target.table(), matches(chosen, delete.using(), target, own)),
+                        own.stored()),
                 withVersions(source.scope(), old, absent(old)),
                 delete.returning());
     }
@@ -301,7 +313,12 @@ record WriteBinder(BindContext binding, Scope outside) {
     }
 
     /// Inserts rows that the session supplies.
-    RelNode copy(String source, Table table, List<Column> columns, @Nullable Expression where) {
+    RelNode copy(
+            String source,
+            Table table,
+            List<Column> columns,
+            @Nullable Expression where,
+            RowByRowWrite.Feed feed) {
         binding.noteWrite();
         binding.noteLookup(binding.context.catalog().schemaOf(table));
         PolicyBinder policies = PolicyBinder.of(binding, table, null);
@@ -331,7 +348,22 @@ record WriteBinder(BindContext binding, Scope outside) {
             rows = Rels.filter(rows, conditions.condition(where, "WHERE"));
         }
         boolean ofView = binding.context.catalog().find(table.oid()).orElse(null) instanceof View;
-        return Rels.trim(
-                ofView ? InsteadOfBinder.copy(binding, table, rows) : target.insert(rows), 0);
+        if (ofView) {
+            return Rels.trim(InsteadOfBinder.copy(binding, table, rows), 0);
+        }
+        return Rels.trim(target.insert(isBuffered(rows, target) ? rows : feed.of(table, rows)), 0);
+    }
+
+    /// Whether PostgreSQL's COPY would hold the rows back too, so that its checks do not see the earlier ones.
+    private static boolean isBuffered(RelNode rows, TargetTable target) {
+        Predicate<RexNode> isVolatile =
+                value ->
+                        RexTrees.calls(
+                                value,
+                                function ->
+                                        function.volatility() == Volatility.VOLATILE
+                                                && !function.name().equals("nextval"));
+        return !target.triggers(Trigger.Event.INSERT, List.of()).hasBefore()
+                && !Rels.contains(rows, node -> Lists.any(Rels.expressions(node), isVolatile));
     }
 }

@@ -62,6 +62,9 @@ public final class Distributor {
     /// Whether the statement has a WITH that writes.
     boolean hasEffects;
 
+    /// Whether it runs in stages, which nothing that is computed first may overtake.
+    boolean hasStages;
+
     private final Catalog catalog;
     private final List<DistributedPlan.InitPlan> initPlans = new ArrayList<>();
     private int nextParameter;
@@ -80,6 +83,27 @@ public final class Distributor {
     public DistributedPlan distribute(LogicalPlan program, int parameterCount) {
         nextParameter = parameterCount;
         program.initQueries().forEach(query -> computeFirst(place(query)));
+        hasStages = !program.stages().isEmpty();
+        List<DistributedPlan.Stage> stages =
+                Lists.map(
+                        program.stages(),
+                        stage ->
+                                new DistributedPlan.Stage(
+                                        stage.name(), part(stage.plan()), stage.driver()));
+        DistributedPlan main = part(program);
+        return new DistributedPlan(
+                main.fragments(),
+                List.copyOf(initPlans),
+                stages,
+                main.sequels(),
+                scans.parents(),
+                written.byTable());
+    }
+
+    /// The fragments and sequels of a stage, or of what follows the stages.
+    private DistributedPlan part(LogicalPlan program) {
+        shared.clear();
+        heldBack.clear();
         hasEffects = !program.effects().isEmpty();
         WriteOrder order = new WriteOrder(catalog, program);
         List<SharedQuery> sequels = order.sequels();
@@ -87,8 +111,7 @@ public final class Distributor {
         Lists.except(program.effects(), sequels).forEach(this::share);
         List<Fragment> fragments = exchanges.finish(place(program.root()));
         List<DistributedPlan> last = Lists.map(sequels, this::sequel);
-        return new DistributedPlan(
-                fragments, List.copyOf(initPlans), last, scans.parents(), written.byTable());
+        return new DistributedPlan(fragments, List.of(), List.of(), last, List.of(), Map.of());
     }
 
     /// Makes an init plan of the fragments so far, and returns the parameters that its row becomes.

@@ -50,6 +50,7 @@ record WritePlacer(Distributor distributor, WriteRel write) {
                     && isOneRow(input.node())
                     && input.width() > 0
                     && !distributor.hasEffects
+                    && !distributor.hasStages
                     && !distributor.exchanges.hasFragments()) {
                 return asParameters(input);
             }

@@ -65,6 +65,13 @@ final class PlanTree {
                             .about("(returns " + parameter + ")", "Returns", parameter)
                             .above(of(init.plan())));
         }
+        for (DistributedPlan.Stage stage : plan.stages()) {
+            root.above(
+                    ExplainNode.of("Stage")
+                            .about(stage.name(), "Stage Name", stage.name())
+                            .with("For Each Row Of", requireNonNullElse(stage.driver(), ""))
+                            .above(of(stage.plan())));
+        }
         plan.sequels().forEach(sequel -> root.above(ExplainNode.of("CTE").above(of(sequel))));
         return root;
     }

@@ -35,13 +35,14 @@ final class Normalizer {
 
     private Normalizer() {}
 
-    /// Gives the new root. Shared queries change in place.
-    static RelNode normalize(LogicalPlan program) {
+    /// Gives the new root of each part. Shared queries change in place.
+    static List<RelNode> normalize(LogicalPlan program) {
         Normalizer normalizer = new Normalizer();
-        normalizer.countReadings(program.root());
-        program.effects().forEach(normalizer::countReading);
-        program.effects().forEach(normalizer::normalizeBody);
-        return SourceOrder.restore(normalizer.apply(program.root()));
+        program.parts().forEach(part -> normalizer.countReadings(part.root()));
+        program.allEffects().forEach(normalizer::countReading);
+        program.allEffects().forEach(normalizer::normalizeBody);
+        return Lists.map(
+                program.parts(), part -> SourceOrder.restore(normalizer.apply(part.root())));
     }
 
     private void countReadings(RelNode rel) {

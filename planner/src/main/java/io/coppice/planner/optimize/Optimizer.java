@@ -44,16 +44,16 @@ public final class Optimizer {
     }
 
     private LogicalPlan run(LogicalPlan program) {
-        RelNode root = flatten(Normalizer.normalize(program));
-        program.effects().forEach(this::flattenShared);
-        narrowShared(root, program.effects());
+        List<RelNode> roots = Lists.map(Normalizer.normalize(program), this::flatten);
+        program.allEffects().forEach(this::flattenShared);
+        narrowShared(roots, program.allEffects());
         shared.forEach(query -> query.replaceBody(orderJoins(query.body())));
         ColumnPruner pruner = new ColumnPruner();
-        RelNode pruned = pruner.keepAll(orderJoins(root));
+        List<RelNode> pruned = Lists.map(roots, root -> pruner.keepAll(orderJoins(root)));
         List<RelNode> prunedInitQueries =
                 Lists.map(initQueries, query -> pruner.keepAll(orderJoins(query)));
         shared.reversed().forEach(pruner::pruneBody);
-        return new LogicalPlan(pruned, program.effects(), prunedInitQueries);
+        return program.with(pruned, prunedInitQueries);
     }
 
     private RelNode flatten(RelNode rel) {
@@ -71,9 +71,9 @@ public final class Optimizer {
         return flat;
     }
 
-    private void narrowShared(RelNode root, List<SharedQuery> effects) {
+    private void narrowShared(List<RelNode> roots, List<SharedQuery> effects) {
         SharedFilters filters = new SharedFilters();
-        Lists.append(initQueries, root).forEach(filters::noteReadingsIn);
+        Lists.concat(initQueries, roots).forEach(filters::noteReadingsIn);
         for (SharedQuery query : shared.reversed()) {
             if (!effects.contains(query)) {
                 filters.narrow(query);
