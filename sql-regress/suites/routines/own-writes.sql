@@ -211,6 +211,11 @@ COPY line (id) FROM STDIN;
 13
 \.
 SELECT * FROM line ORDER BY id;
+CREATE TABLE page (id int, number bigint);
+CREATE FUNCTION number_page() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN NEW.number := (SELECT count(*) + 1 FROM page); RETURN NEW; END $$;
+CREATE TRIGGER number BEFORE INSERT ON page FOR EACH ROW WHEN (NEW.number IS NULL) EXECUTE FUNCTION number_page();
+INSERT INTO page VALUES (1, 7), (2, NULL), (3, NULL) RETURNING *;
 CREATE FUNCTION keep_two() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN RETURN CASE WHEN grown_rows() > 2 THEN OLD END; END $$;
 CREATE TRIGGER keep BEFORE DELETE ON grown FOR EACH ROW EXECUTE FUNCTION keep_two();
@@ -230,3 +235,38 @@ CREATE FUNCTION most_uses() RETURNS bigint LANGUAGE sql AS 'SELECT max(k.uses) F
 UPDATE kind SET uses = most_uses() + 1 RETURNING uses, most_uses();
 SELECT count(*), sum(k.uses) FROM sample s JOIN kind k ON k.id = s.kind WHERE s.id = 0;
 SELECT count(*), sum(k.uses) FROM ticket t JOIN kind k ON k.id = t.id;
+
+-- Identities, generated columns and sequences keep their place among the calls.
+CREATE TABLE entry (id int GENERATED ALWAYS AS IDENTITY, total numeric(8, 2), twice numeric GENERATED ALWAYS AS (2 * total) STORED, tag varchar(9));
+SELECT create_distributed_table('entry', 'id');
+CREATE FUNCTION running() RETURNS numeric LANGUAGE sql AS $$ SELECT coalesce(sum(total), 0) + currval('entry_id_seq') FROM entry $$;
+INSERT INTO entry (total, tag) VALUES (running(), 'a'), (running(), NULL), (0.5, 'c'), (running(), 'd');
+INSERT INTO entry (total, tag) SELECT running(), 'e' FROM generate_series(1, 2);
+SELECT * FROM entry ORDER BY id;
+
+-- Policies
+CREATE ROLE own_writes_clerk;
+CREATE TABLE desk (id int PRIMARY KEY, open bool);
+SELECT create_distributed_table('desk', 'id');
+INSERT INTO desk SELECT n, true FROM generate_series(1, 6) n;
+CREATE FUNCTION open_desks() RETURNS bigint SECURITY DEFINER LANGUAGE sql AS 'SELECT count(*) FROM public.desk WHERE open';
+ALTER TABLE desk ENABLE ROW LEVEL SECURITY;
+CREATE POLICY seen ON desk FOR SELECT USING (true);
+CREATE POLICY closed ON desk FOR UPDATE USING (open_desks() > 3) WITH CHECK (true);
+CREATE POLICY added ON desk FOR INSERT WITH CHECK (open_desks() < 5);
+GRANT ALL ON desk TO own_writes_clerk;
+SET ROLE own_writes_clerk;
+UPDATE desk SET open = false WHERE id = 1;
+UPDATE desk SET open = false WHERE id > 1 AND id % 7 > 0;
+INSERT INTO desk VALUES (7, true), (8, true), (9, true);
+INSERT INTO desk VALUES (7, true), (8, true);
+RESET ROLE;
+DROP TABLE desk;
+DROP ROLE own_writes_clerk;
+
+-- More rows than a batch has
+CREATE TABLE chain (id int PRIMARY KEY, depth int);
+SELECT create_distributed_table('chain', 'id');
+CREATE FUNCTION deeper(n int) RETURNS int LANGUAGE sql AS 'SELECT coalesce((SELECT depth FROM chain WHERE id = n - 1), 0) + 1';
+INSERT INTO chain SELECT n, deeper(n) FROM generate_series(1, 2100) n;
+SELECT count(*) FROM chain WHERE depth = id;

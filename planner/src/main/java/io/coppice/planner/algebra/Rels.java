@@ -280,7 +280,10 @@ public final class Rels {
     public static boolean isVolatile(RelNode rel) {
         return containsDeep(
                 rel,
-                node -> writes(node) || expressions(node).stream().anyMatch(RexTrees::isVolatile));
+                node ->
+                        writes(node)
+                                || (node instanceof SessionRel rows && rows.ofStage)
+                                || expressions(node).stream().anyMatch(RexTrees::isVolatile));
     }
 
     /// Whether the node itself changes or locks rows.

@@ -126,7 +126,7 @@ record RowByRowWrite(BindContext binding) {
     }
 
     private RelNode reading(String stage, RelNode like) {
-        return new SessionRel(binding.cluster, stage, Rels.types(like));
+        return SessionRel.ofStage(binding.cluster, stage, Rels.types(like));
     }
 
     private void addStage(String name, LogicalPlan plan, @Nullable String driver) {
@@ -150,7 +150,8 @@ record RowByRowWrite(BindContext binding) {
             if (own == null) {
                 own = stageShared(query.body(), driver, seen);
                 seen.put(query, own);
-                if (!own && query.isKept() && !Rels.isRepeatable(query.body())) {
+                boolean isStaged = query.body() instanceof SessionRel;
+                if (!own && !isStaged && query.isKept() && !Rels.isRepeatable(query.body())) {
                     String name = nameFor("WITH query " + query.name());
                     binding.stages.add(
                             new LogicalPlan.Stage(

@@ -1,7 +1,6 @@
 package io.coppice.planner.bind;
 
 import io.coppice.engine.collect.Lists;
-import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.SqlType;
 import io.coppice.planner.algebra.CheckRel;
 import io.coppice.planner.algebra.LateralRel;
@@ -69,25 +68,13 @@ record RowSplitter(ReadingCalls calls) {
             case SharedRel reading ->
                     !Rels.contains(reading.query.body(), Rels::writes)
                             && callsLazily(reading.query.body());
-            case SortRel sort -> sort.keys.isEmpty() ? callsLazily(sort.input()) : callsAfter(sort);
+            case SortRel sort -> sort.keys.isEmpty() && callsLazily(sort.input());
             case WindowRel window -> window.order.isEmpty() && callsLazily(window.input());
             case LockRel lock -> callsLazily(lock.input());
             default ->
                     (isRowWise(rel) || (multiplies(rel) && !isSingle(rel.getInput(0))))
                             && (calls.areIn(rel) || callsLazily(rel.getInput(0)));
         };
-    }
-
-    /// The volatile columns that are not keys are computed after the sort.
-    private boolean callsAfter(SortRel sort) {
-        return sort.input() instanceof LogicalProject project
-                && Lists.any(
-                        Lists.except(Lists.range(0, Rels.width(sort)), keyColumns(sort)),
-                        column -> calls.areIn(project.getProjects().get(column)));
-    }
-
-    private static List<Integer> keyColumns(SortRel sort) {
-        return Lists.map(sort.keys, SortKey::column);
     }
 
     Split split(RelNode rel) {
@@ -104,10 +91,6 @@ record RowSplitter(ReadingCalls calls) {
         return switch (rel) {
             case UnionRel union -> ofUnion(union);
             case LogicalFilter filter -> ofFilter(filter);
-            case SortRel sort
-                    when RexTrees.isNullConstant(sort.offset)
-                            && sort.input() instanceof LogicalProject project ->
-                    ofSort(sort, project);
             default ->
                     isRowWise(rel) || (multiplies(rel) && calls.areIn(rel))
                             ? split(rel.getInput(0))
@@ -121,28 +104,31 @@ record RowSplitter(ReadingCalls calls) {
         return RexTrees.isVolatile(value) || calls.areIn(value);
     }
 
+    /// The other conditions narrow the source. Only leakproof ones pass those of a view or a policy.
     private Split ofFilter(LogicalFilter filter) {
+        RelNode input = filter.getInput();
+        boolean overCalls = callsLazily(input);
         List<RexNode> terms = RexTrees.conjuncts(filter.getCondition());
         List<RexNode> early =
-                callsLazily(filter.getInput())
-                        ? List.of()
-                        : Lists.filter(terms, term -> !calls.areIn(term));
-        return split(Rels.filter(filter.getInput(), early))
+                Lists.filter(
+                        terms,
+                        term ->
+                                !calls.areIn(term)
+                                        && (!overCalls
+                                                || (onlyChooses(input)
+                                                        && RexTrees.isLeakproof(term))));
+        return split(filterFirst(input, early))
                 .then(rows -> Rels.filter(rows, Lists.except(terms, early)));
     }
 
-    private Split ofSort(SortRel sort, LogicalProject project) {
-        List<RexNode> columns = Rels.columns(project.getInput());
-        List<RexNode> outputs = new ArrayList<>(project.getProjects());
-        for (int key : keyColumns(sort)) {
-            RexNode value = project.getProjects().get(key);
-            outputs.set(key, Rex.column(Lists.intern(columns, value), Rex.type(value)));
-        }
-        RelNode sorted =
-                sort.over(
-                        Rels.project(project.getInput(), columns),
-                        key -> RexTrees.columnIndex(outputs.get(key)));
-        return Split.whole(sorted).then(row -> Rels.project(row, outputs));
+    private static boolean onlyChooses(RelNode node) {
+        return node instanceof LogicalFilter || CheckRel.isBarrier(node);
+    }
+
+    private RelNode filterFirst(RelNode rel, List<RexNode> terms) {
+        return onlyChooses(rel) && callsLazily(rel)
+                ? Rels.mapInputs(rel, input -> filterFirst(input, terms))
+                : Rels.filter(rel, terms);
     }
 
     /// For each column the source has the value, if that need not wait, and else the number of its expression.

@@ -139,8 +139,6 @@ class TriggersTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "INSERT INTO entry VALUES (3), (3)",
-                "INSERT INTO entry VALUES (3, 7), (3, NULL)",
                 "DELETE FROM outer_entries",
                 "INSERT INTO entries VALUES (3) ON CONFLICT DO NOTHING",
                 "MERGE INTO entries USING list ON id = list WHEN MATCHED THEN DELETE",
