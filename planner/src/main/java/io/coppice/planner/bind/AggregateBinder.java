@@ -9,12 +9,15 @@ import io.coppice.engine.function.AggregateDefinition;
 import io.coppice.engine.function.CastContext;
 import io.coppice.engine.function.Functions;
 import io.coppice.engine.plan.AggregateCall;
+import io.coppice.engine.plan.Expr;
 import io.coppice.engine.plan.SortKey;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.CallKind;
 import io.coppice.planner.algebra.Rex;
+import io.coppice.planner.algebra.RexTrees;
+import io.coppice.planner.algebra.Simplifier;
 import io.coppice.sql.ast.QualifiedName;
 import java.util.List;
 import java.util.Set;
@@ -211,6 +214,34 @@ record AggregateBinder(BindContext binding) {
                                 true, options.filter(), impliedOrder(arguments, converted), false)
                         : options,
                 OverloadResolver.concrete(chosen.resultType(), element));
+    }
+
+    /// A percentile sees its fraction only with a row, but a single one that is out of range is an error without any.
+    ///
+    /// @param value what stands for `aggregate` in its query
+    static RexNode checkingFraction(RexNode aggregate, RexNode value) {
+        if (!(RexTrees.callKind(aggregate) instanceof CallKind.Aggregate(var call))
+                || !call.signature().startsWith("percentile_")) {
+            return value;
+        }
+        RexNode given =
+                RexTrees.rewrite(
+                        RexTrees.operand(aggregate, 0),
+                        part -> GroupBinder.isDirect(part) ? RexTrees.operand(part, 0) : null);
+        if (!Rex.type(given).equals(SqlType.FLOAT8)
+                || RexTrees.isVolatile(given)
+                || (RexTrees.constant(Simplifier.simplify(given))
+                                instanceof Expr.Constant(_, Double known)
+                        && known >= 0
+                        && known <= 1)) {
+            return value;
+        }
+        RexNode checked =
+                Rex.invoke(
+                        Functions.bySignature("null_percentile(float8,anyelement)"),
+                        List.of(given, Rex.nullOf(Rex.type(value))),
+                        Rex.type(value));
+        return Rex.coalesce(List.of(value, checked), Rex.type(value));
     }
 
     private List<Ordering> impliedOrder(List<RexNode> written, List<RexNode> converted) {

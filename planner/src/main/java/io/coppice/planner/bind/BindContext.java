@@ -101,6 +101,9 @@ final class BindContext {
     /// The function whose body is being bound, if any.
     @Nullable RoutineInstance routine;
 
+    /// Set if that body gives a whole row which FROM would not take.
+    @Nullable SqlError resultMisfit;
+
     /// False where Coppice itself moves rows.
     boolean firesTriggers = true;
 

@@ -98,7 +98,8 @@ record CallBinder(ExpressionBinder expressions) {
         }
         RexNode aggregate;
         try {
-            aggregate = owned(aggregate(call), enclosing);
+            RexNode own = aggregate(call);
+            aggregate = AggregateBinder.checkingFraction(own, owned(own, enclosing));
         } finally {
             inliner.leave(outside);
         }
@@ -251,10 +252,13 @@ record CallBinder(ExpressionBinder expressions) {
                     .at(call.position());
         }
         List<RexNode> arguments = expressions.bindAll(call.arguments());
+        List<Ordering> order = Ordering.bind(syntax.orderBy(), expressions);
+        if (HypotheticalRanks.isOne(call)) {
+            new HypotheticalRanks(expressions).requireOneCollation(arguments, order);
+        }
         if (syntax.withinGroup()) {
             arguments.replaceAll(CallBinder::direct);
         }
-        List<Ordering> order = Ordering.bind(syntax.orderBy(), expressions);
         RexNode filter =
                 syntax.filter() == null ? null : expressions.condition(syntax.filter(), "FILTER");
         List<RexNode> parts =
@@ -348,6 +352,18 @@ record CallBinder(ExpressionBinder expressions) {
 
     /// An aggregate of nothing but an enclosing query's columns is that query's, and a constant here.
     static RexNode owned(RexNode aggregate, Scope.@Nullable Enclosing enclosing) {
+        RexNode aggregated =
+                RexTrees.rewrite(
+                        aggregate,
+                        part -> GroupBinder.isDirect(part) ? Rex.nullOf(Rex.type(part)) : null);
+        if (enclosing != null
+                && RexTrees.readsColumns(aggregate)
+                && !RexTrees.readsColumns(aggregated)
+                && enclosing.isReadBy(aggregated)) {
+            throw SqlError.of(
+                    SqlState.GROUPING_ERROR,
+                    "outer-level aggregate cannot contain a lower-level variable in its direct arguments");
+        }
         if (enclosing == null
                 || RexTrees.readsColumns(aggregate)
                 || !enclosing.isReadBy(aggregate)) {

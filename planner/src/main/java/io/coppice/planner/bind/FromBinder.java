@@ -34,6 +34,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /// Binds a FROM clause.
@@ -59,6 +60,26 @@ record FromBinder(BindContext binding, List<Query.Locking> locking) {
         Source all = first;
         for (FromItem item : items) {
             all = join(all, FromItem.Join.Kind.INNER, item, new FromItem.Condition.Cross());
+        }
+        return all;
+    }
+
+    /// The same beside the target of an UPDATE or a DELETE, which no item may read.
+    Source besideTarget(Source target, List<FromItem> items) {
+        Source all = target;
+        for (FromItem item : items) {
+            all = extend(all, List.of(item));
+            if (all.rel() instanceof LateralRel lateral
+                    && RexTrees.columns(lateral.arguments)
+                            .intersects(ImmutableBitSet.range(Rels.width(target.rel())))) {
+                String name = target.scope().ranges().getFirst().name();
+                throw SqlError.of(
+                                SqlState.INVALID_COLUMN_REFERENCE,
+                                "invalid reference to FROM-clause entry for table \"%s\"",
+                                name)
+                        .hint(
+                                "A LATERAL item cannot read the table that is changed. Use a subquery in SET or WHERE.");
+            }
         }
         return all;
     }

@@ -166,7 +166,7 @@ final class GroupBinder {
                 part -> isDirect(part) ? RexTrees.rewrite(RexTrees.operand(part, 0), blank) : null);
     }
 
-    private static boolean isDirect(RexNode node) {
+    static boolean isDirect(RexNode node) {
         return RexTrees.callKind(node) instanceof CallKind.DirectArgument;
     }
 

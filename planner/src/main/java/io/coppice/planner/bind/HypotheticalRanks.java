@@ -1,6 +1,7 @@
 package io.coppice.planner.bind;
 
 import io.coppice.engine.collect.Lists;
+import io.coppice.engine.error.SqlError;
 import io.coppice.engine.plan.AggregateCall;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.types.SqlType;
@@ -46,12 +47,23 @@ record HypotheticalRanks(ExpressionBinder expressions) {
         };
     }
 
+    /// Each value is compared with its key.
+    void requireOneCollation(List<RexNode> values, List<Ordering> order) {
+        CollationRules collations = expressions.binding().collations;
+        for (int i = 0; i < Math.min(values.size(), order.size()); i++) {
+            if (collations.linguistic(List.of(values.get(i), order.get(i).value())) != null) {
+                throw SqlError.unsupported("WITHIN GROUP under a linguistic collation");
+            }
+        }
+    }
+
     private RexNode keysAsRow(List<Ordering> order) {
         return expressions.binding().anonymousRow(Lists.map(order, Ordering::value));
     }
 
     private RexNode precedes(Ordering key, RexNode value, RexNode onTie, int position) {
         Comparison comparison = key.descending() ? Comparison.GREATER : Comparison.LESS;
+        expressions.coercions().commonType(List.of(key.value(), value), "WITHIN GROUP");
         List<RexNode> pair =
                 expressions.comparisons().align(comparison, key.value(), value, position);
         return Rex.ifElse(

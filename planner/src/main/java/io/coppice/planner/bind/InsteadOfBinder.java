@@ -187,7 +187,7 @@ record InsteadOfBinder(WriteBinder writes, View view, Table table, FromItem.Tabl
         RelNode query = binding().inside(view, new QueryBinder(binding(), Scope.EMPTY)::bind).rel();
         RelNode rows = view.isBarrier() ? CheckRel.barrier(query) : query;
         return new FromBinder(binding())
-                .extend(
+                .besideTarget(
                         new FromBinder.Source(
                                 rows, writes.outside().with(rangeOf(Rels.columns(rows)))),
                         others);

@@ -1,8 +1,13 @@
 package io.coppice.planner.bind;
 
+import static java.util.Objects.requireNonNull;
+
+import io.coppice.engine.error.SqlError;
+import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CastContext;
 import io.coppice.engine.types.CompositeType;
 import io.coppice.engine.types.SqlType;
+import io.coppice.engine.types.TypeCategory;
 import io.coppice.engine.types.TypeKind;
 import io.coppice.planner.algebra.Rex;
 import io.coppice.sql.ast.Expression;
@@ -10,6 +15,7 @@ import io.coppice.sql.ast.Plannable;
 import io.coppice.sql.ast.Query;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -61,10 +67,54 @@ record RoutineBodyBinder(BindContext binding, RoutineInstance instance) {
         if (row == null) {
             return Rex.relabel(whole ? columns.getFirst() : binding.anonymousRow(columns), result);
         }
+        SqlError misfit =
+                whole && !row.isUserDefined() ? misfit(Rex.type(columns.getFirst()), row) : null;
+        if (misfit != null) {
+            binding.resultMisfit = misfit;
+            CompositeType given =
+                    requireNonNull(CompositeType.fieldsOf(Rex.type(columns.getFirst())));
+            if (given.parts().size() != row.parts().size()) {
+                return Rex.raise(misfit, result);
+            }
+        }
         RexNode converted = whole ? convert(columns.getFirst(), result) : null;
         return converted != null
                 ? converted
                 : binding.coercions.require(fields(columns, row), result, "RETURN");
+    }
+
+    /// PostgreSQL hands on a whole row as it is, so FROM finds it unlike the OUT parameters or the column definitions.
+    private static @Nullable SqlError misfit(SqlType type, CompositeType wanted) {
+        CompositeType given = CompositeType.fieldsOf(type);
+        if (given == null) {
+            return null;
+        }
+        Supplier<SqlError> error =
+                () ->
+                        SqlError.of(
+                                SqlState.DATATYPE_MISMATCH,
+                                "function return row and query-specified return row do not match");
+        if (given.parts().size() != wanted.parts().size()) {
+            return error.get()
+                    .detail(
+                            "Returned row contains %d attributes, but query expects %d.",
+                            given.parts().size(), wanted.parts().size());
+        }
+        for (int i = 0; i < given.parts().size(); i++) {
+            SqlType from = given.parts().get(i);
+            SqlType to = wanted.parts().get(i);
+            if (from.base().oid() != to.base().oid() && !(isText(from) && isText(to))) {
+                return error.get()
+                        .detail(
+                                "Returned type %s at ordinal position %d, but query expects %s.",
+                                from.displayName(), i + 1, to.displayName());
+            }
+        }
+        return null;
+    }
+
+    private static boolean isText(SqlType type) {
+        return TypeCategory.of(type) == TypeCategory.STRING || type.kind() == TypeKind.UNKNOWN;
     }
 
     private RexNode scalar(List<RexNode> columns) {

@@ -48,6 +48,7 @@ final class RoutineInliner {
 
     private final BindContext binding;
     private Visible visible = Visible.NOTHING;
+    private int callsReplaced;
 
     /// Equal calls must stay equal, for GROUP BY to match them.
     private final Map<Map.Entry<RexNode, Visible>, RexNode> known = new HashMap<>();
@@ -66,6 +67,11 @@ final class RoutineInliner {
         return before;
     }
 
+    /// How many calls have given way to a body so far.
+    int callsReplaced() {
+        return callsReplaced;
+    }
+
     /// The value of a call, or any other expression as it is.
     RexNode value(RexNode node, boolean mayQuery) {
         RoutineCall call = RoutineCall.of(node, binding.context.catalog());
@@ -79,6 +85,7 @@ final class RoutineInliner {
                 known.put(Map.entry(node, visible), value);
             }
         }
+        callsReplaced += value.equals(node) ? 0 : 1;
         return mayQuery || !RexTrees.has(value, CallKind.Subquery.class) ? value : node;
     }
 

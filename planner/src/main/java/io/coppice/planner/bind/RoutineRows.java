@@ -12,6 +12,8 @@ import io.coppice.planner.algebra.Rex;
 import io.coppice.planner.algebra.RexTrees;
 import io.coppice.planner.algebra.UnnestRel;
 import io.coppice.sql.ast.FromItem;
+import io.coppice.sql.ast.Query;
+import io.coppice.sql.ast.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +43,12 @@ record RoutineRows(BindContext binding, FromItem.Functions item, Scope outside) 
                 new ArrayList<>(row != null ? row.names() : List.of(columnName(call, rangeName)));
         RelNode inlined = item.ordinality() ? null : binding.inliner.rows(call);
         RelNode rel = inlined != null ? inlined : called(call, row);
+        SqlError misfit = row == null || row.isUserDefined() ? null : misfitOf(call.instance());
+        if (misfit != null) {
+            RexNode hasRow = Rex.or(Lists.map(Rels.columns(rel), Rex::isNotNull));
+            rel = Rels.filter(rel, Rex.ifElse(hasRow, Rex.raise(misfit, SqlType.BOOL), Rex.TRUE));
+        }
+        RelNode rows = rel;
         if (item.ordinality()) {
             names.add("ordinality");
         }
@@ -49,7 +57,7 @@ record RoutineRows(BindContext binding, FromItem.Functions item, Scope outside) 
         }
         List<Field> fields =
                 Lists.generate(
-                        names.size(), i -> Field.computed(names.get(i), Rels.column(rel, i)));
+                        names.size(), i -> Field.computed(names.get(i), Rels.column(rows, i)));
         for (int i = 0; i < (row == null ? 1 : row.parts().size()); i++) {
             Collation collation =
                     row == null
@@ -68,6 +76,27 @@ record RoutineRows(BindContext binding, FromItem.Functions item, Scope outside) 
                 outside.with(
                         new RangeVariable(
                                 range.name(), range.columns(), range.hidden(), origin, relation)));
+    }
+
+    /// The error for a body in SQL that ends with one column, a whole row of other types than the call's.
+    private @Nullable SqlError misfitOf(RoutineInstance instance) {
+        try {
+            List<Statement> statements = instance.statements(binding.context.catalog());
+            if (statements.isEmpty()
+                    || !(statements.getLast() instanceof Query last)
+                    || (last.body() instanceof Query.Select select && select.items().size() != 1)
+                    || binding.callers.contains(instance.routine().oid())
+                    || !binding.mayBindBody()) {
+                return null;
+            }
+            BindContext body = binding.forInlining(instance);
+            var _ =
+                    new RoutineBodyBinder(body, instance)
+                            .result(last, Scope.EMPTY.nested(Scope.Visibility.VISIBLE));
+            return body.resultMisfit;
+        } catch (SqlError _) {
+            return null; // The call raises it, if it is made.
+        }
     }
 
     private RelNode called(RoutineCall call, @Nullable CompositeType row) {

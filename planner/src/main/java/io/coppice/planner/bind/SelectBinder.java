@@ -50,13 +50,38 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
                         query.locking(),
                         new FromBinder(binding, query.locking()).bind(select.from(), outside));
         checkWindowNames(select.windows());
-        boolean hasSets =
-                Lists.any(
-                        select.groupBy().items(), item -> !(item instanceof Query.GroupItem.Keys));
         Visible overGroups =
-                !hasSets
+                !hasSets(select)
                         ? Visible.NOTHING
                         : groupsByCall(select) ? Visible.EVERYTHING : Visible.CALL;
+        int replaced = binding.inliner.callsReplaced();
+        BoundQuery bound = overRows(select, from, overGroups);
+        if (binding.inliner.callsReplaced() > replaced
+                && overGroups != Visible.EVERYTHING
+                && (select.distinct() || !select.groupBy().items().isEmpty())) {
+            requireMatchAsWritten(select, from);
+        }
+        return bound;
+    }
+
+    private static boolean hasSets(Query.Select select) {
+        return Lists.any(select.groupBy().items(), item -> !(item instanceof Query.GroupItem.Keys));
+    }
+
+    /// An inlined call equals its body, but GROUP BY and DISTINCT must tell the two apart.
+    private void requireMatchAsWritten(Query.Select select, FromBinder.Source from) {
+        try {
+            var _ = overRows(select, from, Visible.EVERYTHING);
+        } catch (SqlError error) {
+            if (error.state() == SqlState.GROUPING_ERROR
+                    || error.state() == SqlState.INVALID_COLUMN_REFERENCE) {
+                throw error;
+            }
+        }
+    }
+
+    /// The clauses after FROM.
+    private BoundQuery overRows(Query.Select select, FromBinder.Source from, Visible overGroups) {
         binding.inliner.leave(overGroups);
         ExpressionBinder expressions =
                 new ExpressionBinder(binding, from.scope(), Clause.output(select.windows()));
@@ -65,7 +90,7 @@ record SelectBinder(BindContext binding, Scope outside, Query query) {
             select.windows().forEach(window -> WindowBinder.bindKeys(expressions, window.spec()));
         }
         // A literal may be a key here, and must be known as one.
-        boolean typesLiterals = select.distinct() || hasSets;
+        boolean typesLiterals = select.distinct() || hasSets(select);
         List<Field> outputs =
                 Lists.map(
                         expressions.outputs(select.items()),

@@ -192,7 +192,8 @@ record WriteBinder(BindContext binding, Scope outside) {
     private BoundQuery update(Plannable.Update update, RowByRowWrite.Feed feed) {
         TargetTable target = target(update.target());
         TargetRows own = rowsOf(target, update.target(), List.of(Policy.Command.UPDATE));
-        FromBinder.Source source = new FromBinder(binding).extend(own.source(), update.from());
+        FromBinder.Source source =
+                new FromBinder(binding).besideTarget(own.source(), update.from());
         RelNode rows = new FromBinder(binding).where(source, update.where());
         Scope scope = source.scope();
         ExpressionBinder expressions = new ExpressionBinder(binding, scope, Clause.plain("UPDATE"));
@@ -236,7 +237,8 @@ record WriteBinder(BindContext binding, Scope outside) {
     private BoundQuery delete(Plannable.Delete delete, RowByRowWrite.Feed feed) {
         TargetTable target = target(delete.target());
         TargetRows own = rowsOf(target, delete.target(), List.of(Policy.Command.DELETE));
-        FromBinder.Source source = new FromBinder(binding).extend(own.source(), delete.using());
+        FromBinder.Source source =
+                new FromBinder(binding).besideTarget(own.source(), delete.using());
         RangeVariable old = source.scope().ranges().getFirst();
         RelNode rows = new FromBinder(binding).where(source, delete.where());
         RelNode chosen =

@@ -7,6 +7,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.Accumulator;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlAggregate;
+import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.types.Interval;
 import io.coppice.engine.types.NumberText;
 import io.coppice.engine.types.SqlArray;
@@ -46,6 +47,27 @@ public final class OrderedSetAggregates {
     @SqlAggregate(value = "mode(anyelement) anyelement", withinGroup = true)
     public static Accumulator mode(CallSite site) {
         return new Mode(site.resultType());
+    }
+
+    /// The percentile of no values. The second argument only gives the type.
+    @SqlFunction(
+            value = "null_percentile(float8, anyelement) anyelement",
+            strict = false,
+            internal = true)
+    public static @Nullable Object nullPercentile(CallSite site, @Nullable Object[] arguments) {
+        if (arguments[0] instanceof Double fraction) {
+            requireFraction(fraction);
+        }
+        return null;
+    }
+
+    private static void requireFraction(double fraction) {
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw SqlError.of(
+                    SqlState.NUMERIC_VALUE_OUT_OF_RANGE,
+                    "percentile value %s is not between 0 and 1",
+                    NumberText.formatFloat(TypeKind.FLOAT8, fraction));
+        }
     }
 
     private static final class Percentiles implements Accumulator.OfRanks {
@@ -104,12 +126,7 @@ public final class OrderedSetAggregates {
         }
 
         private double place(double fraction, long count) {
-            if (!(fraction >= 0 && fraction <= 1)) {
-                throw SqlError.of(
-                        SqlState.NUMERIC_VALUE_OUT_OF_RANGE,
-                        "percentile value %s is not between 0 and 1",
-                        NumberText.formatFloat(TypeKind.FLOAT8, fraction));
-            }
+            requireFraction(fraction);
             return placing.applyAsDouble(fraction, (double) count);
         }
 
