@@ -57,6 +57,13 @@ record GroupRequests(Transport transport, ReplicaGroups groups) {
         obey(
                 ShardMessages.ConfirmOpen.class,
                 request -> open(request.group(), request.transaction()));
+        answer(
+                ShardMessages.FindChanged.class,
+                request ->
+                        new ShardMessages.Found(
+                                open(request.group(), request.transaction())
+                                        .findChanged(
+                                                request.shard(), request.ids(), request.since())));
         obey(
                 ShardMessages.Interrupt.class,
                 request ->

@@ -22,6 +22,15 @@ public final class ShardMessages {
     /// Fails unless the leader still has the transaction.
     public record ConfirmOpen(int group, TransactionId transaction) implements Request<Done> {}
 
+    /// Asks which of the rows that it has locked in a shard the transaction has updated or deleted after statement `since`.
+
+    public record FindChanged(
+            int group, TransactionId transaction, long shard, long[] ids, int since)
+            implements Request<Found> {}
+
+    /// @param places among the ids that were asked for
+    public record Found(List<Integer> places) {}
+
     /// Takes back what the statements numbered above `after` and up to `through` did.
     public record Undo(
             int group, TransactionId transaction, int after, int through, boolean keepLocks)

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Privilege;
 import io.coppice.catalog.model.Relation;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
+import io.coppice.coordinator.ddl.context.CommandTag;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.DdlHost;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -58,8 +59,7 @@ public final class DdlRunner {
         context = new DdlContext(scope, host);
     }
 
-    /// Returns the command tag.
-    public String run(Ddl statement) {
+    public CommandTag run(Ddl statement) {
         if (!context.rights().isSuperuser()) {
             new DdlPrivileges(context, context.rights()).check(statement);
         }
@@ -68,10 +68,14 @@ public final class DdlRunner {
                     done("CREATE DATABASE", () -> new DatabaseCommands(context).create(create));
             case Ddl.AlterDatabase alter ->
                     done("ALTER DATABASE", () -> new DatabaseCommands(context).alter(alter));
-            case Ddl.OfExtension(var command) -> new ExtensionCommands(context).run(command);
-            case Ddl.OfTrigger(var command) -> new TriggerCommands(context).run(command);
-            case Ddl.OfPolicy(var command) -> new PolicyCommands(context).run(command);
-            case Ddl.OfRoutine(var command) -> new RoutineCommands(context).run(command);
+            case Ddl.OfExtension(var command) ->
+                    CommandTag.of(new ExtensionCommands(context).run(command));
+            case Ddl.OfTrigger(var command) ->
+                    CommandTag.of(new TriggerCommands(context).run(command));
+            case Ddl.OfPolicy(var command) ->
+                    CommandTag.of(new PolicyCommands(context).run(command));
+            case Ddl.OfRoutine(var command) ->
+                    CommandTag.of(new RoutineCommands(context).run(command));
             case Ddl.CreateSchema create ->
                     done("CREATE SCHEMA", () -> new NamespaceCommands(context).create(create));
             case Ddl.CreateTable create ->
@@ -134,8 +138,7 @@ public final class DdlRunner {
         };
     }
 
-    /// Returns the command tag.
-    public String run(AccessControl statement) {
+    public CommandTag run(AccessControl statement) {
         RoleCommands roles = new RoleCommands(context);
         return switch (statement) {
             case AccessControl.CreateRole create -> done("CREATE ROLE", () -> roles.create(create));
@@ -171,9 +174,9 @@ public final class DdlRunner {
         };
     }
 
-    private static String done(String tag, Runnable work) {
+    private static CommandTag done(String tag, Runnable work) {
         work.run();
-        return tag;
+        return CommandTag.of(tag);
     }
 
     public VacuumCommand vacuum(Utility.Vacuum statement) {

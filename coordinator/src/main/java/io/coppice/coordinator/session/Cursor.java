@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// A position in a result that is computed only as far as it is read. Position 0 is before the first
 /// row, and one more than the number of rows is after the last.
@@ -21,10 +23,15 @@ final class Cursor implements AutoCloseable {
 
     private final ResultSpool rows;
     private final int width;
-    private final Scroll scroll;
+
     private final BooleanSupplier readMore;
     private final Runnable stop;
+    private Scroll scroll;
+    private @Nullable UnaryOperator<Batch> filter;
     private long position;
+
+    /// How many rows before the position the filter has left out.
+    private long skipped;
 
     /// @param width how many of the columns of `rows` are the client's
     /// @param readMore adds to `rows`, or returns false at their end
@@ -35,6 +42,18 @@ final class Cursor implements AutoCloseable {
         this.scroll = scroll;
         this.readMore = readMore;
         this.stop = stop;
+    }
+
+    void forbidScroll() {
+        scroll = Scroll.NO_SCROLL;
+    }
+
+    /// Has it give only the rows that `kept` leaves when their turn comes. It then goes only forward.
+    ///
+    /// @param kept is given the further columns too
+    void filterBy(UnaryOperator<Batch> kept) {
+        filter = kept;
+        forbidScroll();
     }
 
     /// Moves as FETCH does, and returns the number of rows.
@@ -49,7 +68,12 @@ final class Cursor implements AutoCloseable {
                     moveTo(
                             count > Long.MAX_VALUE - position ? Long.MAX_VALUE : position + count,
                             out);
-            case ABSOLUTE -> moveTo(count >= 0 ? count : readToEnd() + 1 + count, out);
+            case ABSOLUTE ->
+                    moveTo(
+                            count > 0
+                                    ? Math.max(count, count + skipped)
+                                    : count == 0 ? 0 : readToEnd() + 1 + count,
+                            out);
         };
     }
 
@@ -84,15 +108,24 @@ final class Cursor implements AutoCloseable {
         long done = 0;
         while (done < count && has(position + 1)) {
             long step = Math.min(count - done, rows.size() - position);
-            rows.read(position, position + step, batch -> out.accept(shown(batch)));
+            long skippedBefore = skipped;
+            rows.read(position, position + step, batch -> give(batch, out));
             position += step;
-            done += step;
+            done += step - (skipped - skippedBefore);
             if (!scrolls()) {
                 rows.forgetBefore(position - 1);
             }
         }
         position = done < count ? rows.size() + 1 : position;
         return done;
+    }
+
+    private void give(Batch batch, Consumer<Batch> out) {
+        Batch kept = filter == null ? batch : filter.apply(batch);
+        skipped += batch.size() - kept.size();
+        if (kept.size() > 0) {
+            out.accept(shown(kept));
+        }
     }
 
     private long backward(long count, Consumer<Batch> out) {

@@ -158,12 +158,12 @@ record QueryStatements(Session session) {
     /// Gives a portal the cursor that DECLARE asks for.
     void declare(Portal portal, Utility.DeclareCursor declare) {
         Plannable query = declare.query().node();
-        AtomicReference<List<ResultColumn>> columns = new AtomicReference<>(List.of());
+        AtomicReference<@Nullable StatementDescription> described = new AtomicReference<>();
         Function<StatementContext, PlannedStatement> planner =
                 context -> {
                     PlannedStatement planned =
                             Planner.planCursor(query, portal.arguments.types(), context.planning());
-                    columns.set(planned.description().columns());
+                    described.set(planned.description());
                     return planned;
                 };
         Cursor cursor =
@@ -173,8 +173,14 @@ record QueryStatements(Session session) {
                         portal.arguments,
                         portal.prepared(),
                         declare.scroll());
-        List<ResultColumn> all = requireNonNull(columns.get());
+        StatementDescription description = requireNonNull(described.get());
+        if (declare.scroll() == Utility.DeclareCursor.Scroll.UNSPECIFIED
+                && !description.scrolls()) {
+            cursor.forbidScroll();
+        }
+        List<ResultColumn> all = description.columns();
         List<ResultColumn> further = all.subList(widthOf(portal.prepared()), all.size());
+        ChangedRows.hideFrom(cursor, query, further, session);
         portal.cursor = cursor;
         portal.position =
                 new CursorPosition(declare.name(), cursor, further, CursorPosition.pinsRows(query));

@@ -37,6 +37,7 @@ record RoutineCursors(Session session, RoutineCaller caller) implements Procedur
                         Arguments.NONE,
                         FormatCodes.TEXT,
                         pinned);
+        ChangedRows.hideFrom(cursor, query.node(), ((SpooledRows) rows).further(), session);
         portal.cursor = cursor;
         portal.position =
                 new CursorPosition(

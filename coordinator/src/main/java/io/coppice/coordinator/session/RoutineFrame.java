@@ -267,10 +267,7 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
         switch (statement) {
             case Ddl ddl when !ddl.needsOwnTransaction() -> {
                 context.requireWritable("DDL");
-                String tag = context.ddl().run(ddl);
-                return tag.startsWith("SELECT ")
-                        ? Long.parseLong(tag.substring("SELECT ".length()))
-                        : 0;
+                return context.ddl().run(ddl).rows();
             }
             case AccessControl control -> {
                 context.requireWritable("DDL");
@@ -317,7 +314,8 @@ record RoutineFrame(Session session, RoutineCaller caller) implements Procedural
         } catch (SqlError error) {
             session.settings().restore(before);
             session.portals().closeSince(portals);
-            throw error;
+            // No handler may act on an error that lost locks have let others cause.
+            throw session.block().blame(error);
         }
     }
 

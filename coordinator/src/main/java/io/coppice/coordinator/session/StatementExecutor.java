@@ -114,7 +114,7 @@ final class StatementExecutor {
                             session.cancellation(),
                             context -> {
                                 context.requireWritable(commandOf(statement.text()));
-                                return context.ddl().run(control);
+                                return context.ddl().run(control).text();
                             });
             case Utility utility -> run(utility, statement.text(), arguments, receiver);
         };
@@ -267,7 +267,7 @@ final class StatementExecutor {
                                 session.cancellation(),
                                 context -> {
                                     context.requireWritable(commandOf(text));
-                                    return context.ddl().run(ddl);
+                                    return context.ddl().run(ddl).text();
                                 });
         if (ddl instanceof Ddl.CreateIndex index && index.concurrently()) {
             return alone("CREATE INDEX CONCURRENTLY", work);
@@ -453,12 +453,12 @@ final class StatementExecutor {
                         arguments,
                         FormatCodes.TEXT,
                         declare.hold());
-        boolean scrolls = declare.scroll() != Utility.DeclareCursor.Scroll.NO_SCROLL;
+        session.portals().add(declare.name(), portal);
+        queries.declare(portal, declare);
+        boolean scrolls = cursorOf(portal).scrolls();
         portal.declaration =
                 new SessionView.DeclaredCursor(
                         declare.name(), text, declare.hold(), scrolls, session.statementTime());
-        session.portals().add(declare.name(), portal);
-        queries.declare(portal, declare);
     }
 
     private String fetch(Utility.Fetch fetch, ResultReceiver receiver) {

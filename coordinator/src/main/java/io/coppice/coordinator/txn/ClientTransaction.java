@@ -10,6 +10,7 @@ import io.coppice.cluster.client.ClusterClient;
 import io.coppice.cluster.commit.ReadCheck;
 import io.coppice.cluster.commit.TransactionId;
 import io.coppice.cluster.lock.LockWaits;
+import io.coppice.cluster.shard.ShardMessages;
 import io.coppice.coordinator.cluster.Snapshot;
 import io.coppice.coordinator.cluster.Usage;
 import io.coppice.engine.collect.Lists;
@@ -76,6 +77,9 @@ final class ClientTransaction implements Transaction {
     private volatile SqlError.@Nullable Report doom;
 
     private boolean ended;
+
+    /// The last statement after which all its groups have been found to hold it still.
+    private volatile int confirmedThrough;
 
     ClientTransaction(
             Transactions node,
@@ -150,6 +154,7 @@ final class ClientTransaction implements Transaction {
                     if (leaderMoved) {
                         node.cluster().client().doubtLeaders();
                     }
+                    confirmedThrough = 0; // It has gone on since the statements inside it.
                     wrote |= attempt.wrote();
                     if (wrote) {
                         undo(before, again);
@@ -187,7 +192,11 @@ final class ClientTransaction implements Transaction {
         }
         try {
             requireUsable();
-            participants.confirmOpen();
+            int last = statements.get();
+            if (confirmedThrough < last) {
+                participants.confirmOpen();
+                confirmedThrough = last;
+            }
             return error;
         } catch (SqlError loss) {
             return loss.state() == SqlState.SERIALIZATION_FAILURE ? loss : error;
@@ -216,7 +225,9 @@ final class ClientTransaction implements Transaction {
         actions.truncate(mark.actions());
         deferred = mark.deferred();
         try {
-            participants.undo(mark.statement(), statements.get(), keepLocks);
+            int last = statements.get();
+            participants.undo(mark.statement(), last, keepLocks);
+            confirmedThrough = last;
         } catch (SqlError e) {
             doom = e.report();
         }
@@ -317,6 +328,20 @@ final class ClientTransaction implements Transaction {
     @Override
     public boolean hasDeferredChecks() {
         return !deferred.isEmpty();
+    }
+
+    @Override
+    public int lastStatement() {
+        return statements.get();
+    }
+
+    @Override
+    public List<Integer> findChanged(Table table, int shardIndex, long[] ids, int since) {
+        int group = table.distribution().groups().get(shardIndex);
+        long shard = table.shardIds().get(shardIndex);
+        return participants
+                .call(group, new ShardMessages.FindChanged(group, id, shard, ids, since))
+                .places();
     }
 
     int nextStatement() {

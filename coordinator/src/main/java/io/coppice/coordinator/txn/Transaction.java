@@ -1,9 +1,11 @@
 package io.coppice.coordinator.txn;
 
 import io.coppice.catalog.model.Catalog;
+import io.coppice.catalog.model.Table;
 import io.coppice.cluster.lock.LockWaits;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.exec.Cancellation;
+import java.util.List;
 import java.util.function.Function;
 
 /// One transaction, implicit or explicit. Its session calls it; a statement that is suspended, as a
@@ -29,6 +31,12 @@ public interface Transaction {
     /// The error to report for a statement that has failed. If the transaction has lost its locks unnoticed, others
     /// may have caused the failure by what those should have kept them from, so it is 40001.
     SqlError blame(SqlError error);
+
+    /// The number of the last statement or step that has begun.
+    int lastStatement();
+
+    /// The places among `ids` of the rows that it has updated or deleted after statement `since`. It must have locked them all.
+    List<Integer> findChanged(Table table, int shardIndex, long[] ids, int since);
 
     /// The newest catalog with this transaction's changes, for describing a statement outside [#execute].
     Catalog catalog();

@@ -108,6 +108,14 @@ public final class OpenTransaction {
         return writes.get(shard);
     }
 
+    /// See `ShardMessages.FindChanged`.
+    public List<Integer> findChanged(long shard, long[] ids, int since) {
+        return writes().stream()
+                .filter(own -> own.shard().id() == shard)
+                .flatMap(own -> own.findChanged(ids, since).stream())
+                .toList();
+    }
+
     public synchronized ShardWrites writesTo(Shard shard) {
         requireOpen(Integer.MAX_VALUE);
         return writes.computeIfAbsent(

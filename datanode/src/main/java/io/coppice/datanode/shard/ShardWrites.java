@@ -9,6 +9,7 @@ import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.TableLayout;
+import io.coppice.datanode.rows.Version;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import java.util.List;
@@ -129,6 +130,22 @@ public final class ShardWrites {
 
     public boolean wasChangedAfter(int statement, long row) {
         return changed.containsAfter(statement, row);
+    }
+
+    /// The places of those among some locked rows that have lost the version which they had after statement `since`.
+    List<Integer> findChanged(long[] ids, int since) {
+        try (RowSet own = rows.acquire();
+                RowSet committed = shard.rows().acquire()) {
+            return Lists.filter(
+                    Lists.range(0, ids.length),
+                    place -> {
+                        Version mine = own.live(ids[place]);
+                        return mine != null
+                                ? mine.born() > since
+                                : deleted.contains(ids[place])
+                                        || committed.live(ids[place]) == null;
+                    });
+        }
     }
 
     /// Notes that a new row needs nothing more for a key: it has come from another shard with the value

@@ -282,7 +282,9 @@ public final class Binder {
                         binding.writes(),
                         binding.needs().all(),
                         List.copyOf(binding.statementTriggers),
-                        procedure),
+                        procedure,
+                        binding.cursorQuery instanceof Query written
+                                && BackwardScan.suits(written, query.rel())),
                 !binding.readsClock(),
                 binding.inlinedQuery());
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// @param writes whether it changes or locks rows anywhere, in a WITH clause too
 /// @param needs the privileges that each execution must check
 /// @param procedure for a CALL, whose inputs the columns then are
+/// @param scrolls for the query of a cursor, whether that goes backward unless it is told otherwise
 public record StatementDescription(
         Command command,
         boolean returnsRows,
@@ -23,7 +24,8 @@ public record StatementDescription(
         boolean writes,
         Set<RequiredPrivilege> needs,
         List<StatementTrigger> triggers,
-        @Nullable ProcedureCall procedure) {
+        @Nullable ProcedureCall procedure,
+        boolean scrolls) {
     public enum Command {
         SELECT,
         INSERT,

@@ -58,6 +58,25 @@ class RepairTest {
     }
 
     @Test
+    void aHandlerSeesTheSameAfterRowLocksWereLost() throws Exception {
+        try (Nodes nodes = new Nodes(folder)) {
+            nodes.start(1, 1);
+            try (Client client = nodes.connect()) {
+                client.insist(
+                        "CREATE TABLE turn (taken bool)",
+                        "INSERT INTO turn VALUES (false)",
+                        "CREATE FUNCTION claim() RETURNS text LANGUAGE plpgsql AS 'BEGIN DROP TABLE prize; EXCEPTION WHEN OTHERS THEN RETURN SQLSTATE; END'");
+                client.run("BEGIN", "UPDATE turn SET taken = true");
+                assertThat(client.run("SELECT claim()")).isEqualTo("42P01");
+
+                nodes.stop("datanode-1");
+                nodes.startDatanode("datanode-1");
+                assertThat(client.run("SELECT claim()")).isEqualTo("40001");
+            }
+        }
+    }
+
+    @Test
     void replicasAreMadeAgainFromHealthyOnes() throws Exception {
         try (Nodes nodes = new Nodes(folder)) {
             nodes.start(3, 3);

@@ -10,6 +10,7 @@ import io.coppice.catalog.model.StoredExpression;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.Topology;
 import io.coppice.catalog.model.TypedRelation;
+import io.coppice.coordinator.ddl.context.CommandTag;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
@@ -82,7 +83,7 @@ public record CreateTableCommand(DdlContext context) {
     }
 
     /// Returns the command tag.
-    public String create(Ddl.CreateTableAs statement) {
+    public CommandTag create(Ddl.CreateTableAs statement) {
         StatementDescription query =
                 context.host()
                         .queryBinding()
@@ -101,7 +102,7 @@ public record CreateTableCommand(DdlContext context) {
         }
         Optional<Long> created = createEmpty(statement.head(), columns);
         if (created.isEmpty() || !statement.withData()) {
-            return "CREATE TABLE AS";
+            return CommandTag.of("CREATE TABLE AS");
         }
         // Under its own name, the new table could hide one that the query reads.
         String name = context.table(created.get()).name();
@@ -111,7 +112,7 @@ public record CreateTableCommand(DdlContext context) {
                         draft -> draft.name = TableRewriter.scratchName(created.get()));
         long rows = new TableRewriter(context).insert(hidden, statement.query().node());
         context.edit(created.get(), draft -> draft.name = name);
-        return "SELECT " + rows;
+        return CommandTag.ofQuery(rows);
     }
 
     /// Returns the oid of the new table, unless IF NOT EXISTS has found one.

@@ -5,6 +5,7 @@ import io.coppice.catalog.model.Definition;
 import io.coppice.catalog.model.Materialization;
 import io.coppice.catalog.model.ObjectAddress;
 import io.coppice.catalog.model.Table;
+import io.coppice.coordinator.ddl.context.CommandTag;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
 import io.coppice.coordinator.ddl.object.ViewCommands;
@@ -25,7 +26,7 @@ import java.util.Optional;
 /// and whose rows only [RefreshCommand] changes.
 public record MaterializedViewCommands(DdlContext context) {
     /// Returns the command tag.
-    public String create(Ddl.CreateTableAs statement) {
+    public CommandTag create(Ddl.CreateTableAs statement) {
         Query written = statement.query().node();
         StatementDescription query =
                 Planner.describe(written, List.of(), context.planning().withoutRowSecurity());
@@ -59,8 +60,9 @@ public record MaterializedViewCommands(DdlContext context) {
                                             definition, context.editor().newOid(), false));
         }
         return created.isPresent() && statement.withData()
-                ? "SELECT " + new RefreshCommand(context).replace(context.table(created.get()))
-                : "CREATE MATERIALIZED VIEW";
+                ? CommandTag.ofQuery(
+                        new RefreshCommand(context).replace(context.table(created.get())))
+                : CommandTag.of("CREATE MATERIALIZED VIEW");
     }
 
     private Definition define(Query query, List<Column> columns) {
