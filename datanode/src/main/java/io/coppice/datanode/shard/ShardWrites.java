@@ -9,6 +9,7 @@ import io.coppice.datanode.rows.RowStore;
 import io.coppice.datanode.rows.Run;
 import io.coppice.datanode.rows.SegmentFile;
 import io.coppice.datanode.rows.TableLayout;
+import io.coppice.datanode.rows.Version;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.plan.WriteAction.RowLock;
 import java.util.List;
@@ -30,6 +31,8 @@ public final class ShardWrites {
 
     private final RecheckedRows rechecked = new RecheckedRows();
     private final ChangedRowIds changed = new ChangedRowIds();
+    private final ChangedRowIds copiedRemovals = new ChangedRowIds();
+    private final ChangedRowIds copiedVersions = new ChangedRowIds();
     private final Map<Long, ChangedRowIds> keptKeys = new ConcurrentHashMap<>(0);
     private volatile long tableVersion;
     private volatile boolean departures;
@@ -129,6 +132,22 @@ public final class ShardWrites {
         return changed.containsAfter(statement, row);
     }
 
+    /// The places of those among some locked rows that have lost the version which they had after statement `since`.
+    List<Integer> findChanged(long[] ids, int since) {
+        try (RowSet own = rows.acquire();
+                RowSet committed = shard.rows().acquire()) {
+            return Lists.filter(
+                    Lists.range(0, ids.length),
+                    place -> {
+                        Version mine = own.live(ids[place]);
+                        return mine != null
+                                ? mine.born() > since
+                                : deleted.contains(ids[place])
+                                        || committed.live(ids[place]) == null;
+                    });
+        }
+    }
+
     /// Notes that a new row needs nothing more for a key: it has come from another shard with the value
     /// that it had for a foreign key, or ON CONFLICT has made its entry for a global one.
     public void noteKept(long key, int statement, long row) {
@@ -142,6 +161,17 @@ public final class ShardWrites {
     public boolean hasKept(long key, int statement, long row) {
         ChangedRowIds rows = keptKeys.get(key);
         return rows != null && rows.contains(statement, row);
+    }
+
+    /// Whether the other copies of a reference table have yet to remove a row. From now on they count as told.
+    public boolean claimRemovalCopy(int statement, long row) {
+        return copiedRemovals.addIfAbsent(statement, row);
+    }
+
+    /// The same for adding its new version, which is not due before the old one is gone there.
+    public boolean claimVersionCopy(int statement, long row) {
+        return (!wasChangedBy(statement, row) || copiedRemovals.contains(statement, row))
+                && copiedVersions.addIfAbsent(statement, row);
     }
 
     /// The rows that a statement updated or deleted, in rising order.
