@@ -5,11 +5,12 @@ package io.coppice.datanode.segment;
 final class PackedLoops {
     private PackedLoops() {}
 
-    static void widen(byte[] packed, Selection selection, long base, long[] out) {
+    /// @param mask of the width. The compiler does not vectorize the loop if it is a constant
+    static void widen(byte[] packed, Selection selection, long mask, long base, long[] out) {
         int count = selection.count();
         if (selection.isContiguous()) {
             for (int i = 0; i < count; i++) {
-                out[i] = base + (packed[i] & 0xFF);
+                out[i] = base + (packed[i] & mask);
             }
             return;
         }
@@ -19,17 +20,17 @@ final class PackedLoops {
         }
     }
 
-    static void widen(char[] packed, Selection selection, long base, long[] out) {
+    static void widen(short[] packed, Selection selection, long mask, long base, long[] out) {
         int count = selection.count();
         if (selection.isContiguous()) {
             for (int i = 0; i < count; i++) {
-                out[i] = base + packed[i];
+                out[i] = base + (packed[i] & mask);
             }
             return;
         }
         int first = selection.first();
         for (int i = 0; i < count; i++) {
-            out[i] = base + packed[selection.row(i) - first];
+            out[i] = base + (packed[selection.row(i) - first] & 0xFFFF);
         }
     }
 
@@ -71,12 +72,12 @@ final class PackedLoops {
         return kept;
     }
 
-    static int select(char[] packed, Selection selection, int low, int high, int[] out) {
+    static int select(short[] packed, Selection selection, int low, int high, int[] out) {
         int first = selection.first();
         int kept = 0;
         for (int i = 0; i < selection.count(); i++) {
             int row = selection.row(i);
-            int value = packed[row - first];
+            int value = packed[row - first] & 0xFFFF;
             out[kept] = row;
             kept += ~((value - low) | (high - value)) >>> 31;
         }

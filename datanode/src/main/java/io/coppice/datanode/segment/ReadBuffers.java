@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// up far sooner than loops over a mapping, which outweighs the copy.
 final class ReadBuffers {
     private byte[] bytes = {};
-    private char[] chars = {};
+    private short[] shorts = {};
     private int[] ints = {};
     private long[] words = {};
     private StoredStrings.@Nullable Output strings;
@@ -27,12 +27,12 @@ final class ReadBuffers {
         return bytes;
     }
 
-    char[] chars(MemorySegment source, long offset, int count) {
-        if (chars.length < count) {
-            chars = new char[Math.max(count, chars.length * 2)];
+    short[] shorts(MemorySegment source, long offset, int count) {
+        if (shorts.length < count) {
+            shorts = new short[Math.max(count, shorts.length * 2)];
         }
-        MemorySegment.copy(source, ByteLayouts.U16, offset, chars, 0, count);
-        return chars;
+        MemorySegment.copy(source, ByteLayouts.I16, offset, shorts, 0, count);
+        return shorts;
     }
 
     int[] ints(MemorySegment source, long offset, int count) {

@@ -141,12 +141,15 @@ sealed interface StoredLongs {
             }
             long start = data + (long) selection.first() * width;
             int span = selection.span();
+            long mask = (1L << (width * Byte.SIZE)) - 1;
             switch (width) {
                 case 0 -> Arrays.fill(out, 0, selection.count(), base);
                 case 1 ->
-                        PackedLoops.widen(scratch.bytes(block, start, span), selection, base, out);
+                        PackedLoops.widen(
+                                scratch.bytes(block, start, span), selection, mask, base, out);
                 case 2 ->
-                        PackedLoops.widen(scratch.chars(block, start, span), selection, base, out);
+                        PackedLoops.widen(
+                                scratch.shorts(block, start, span), selection, mask, base, out);
                 case 4 -> PackedLoops.widen(scratch.ints(block, start, span), selection, base, out);
                 default -> {
                     MemorySegment.copy(block, ByteLayouts.I64, start, out, 0, span);
@@ -229,7 +232,7 @@ sealed interface StoredLongs {
                                 out);
                 case 2 ->
                         PackedLoops.select(
-                                scratch.chars(block, start, span),
+                                scratch.shorts(block, start, span),
                                 selection,
                                 (int) from,
                                 (int) to,

@@ -1,5 +1,6 @@
 package io.coppice.engine.expr;
 
+import io.coppice.engine.hash.BitmapIndex;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
 import io.coppice.engine.types.Bytes;
@@ -15,9 +16,13 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// `input IN (items)`: a lookup in a set for constant items, and a comparison with each other one.
 final class InEvaluator implements Evaluator {
+    /// Fewer rows do not repay a bitmap.
+    private static final int MIN_ROWS_FOR_BITMAP = 256;
+
     private final Evaluator input;
     private final List<Evaluator> variableItems;
     private final Set<Object> constants = new HashSet<>();
@@ -25,6 +30,8 @@ final class InEvaluator implements Evaluator {
     private final boolean hasNullItem;
     private final VectorBuffer buffer = new VectorBuffer();
     private final VectorBuffer comparisonBuffer = new VectorBuffer();
+    private @Nullable BitmapIndex bitmap;
+    private boolean triedBitmap;
 
     private InEvaluator(
             Evaluator input, List<Expr.Constant> constantItems, List<Evaluator> variableItems) {
@@ -93,10 +100,7 @@ final class InEvaluator implements Evaluator {
     private void lookUp(Vector values, int count, long[] found) {
         if (values instanceof LongVector integers
                 && values.type().representation() == Representation.INTEGER) {
-            for (int row = 0; row < count; row++) {
-                found[row] =
-                        Arrays.binarySearch(sortedIntegers, integers.values()[row]) >= 0 ? 1 : 0;
-            }
+            lookUpIntegers(integers.values(), count, found);
             return;
         }
         for (int row = 0; row < count; row++) {
@@ -104,6 +108,24 @@ final class InEvaluator implements Evaluator {
                     !values.isNull(row)
                             && constants.contains(setKey(values.type(), valueAt(values, row)));
             found[row] = present ? 1 : 0;
+        }
+    }
+
+    private void lookUpIntegers(long[] values, int count, long[] found) {
+        if (!triedBitmap && count >= MIN_ROWS_FOR_BITMAP) {
+            triedBitmap = true;
+            bitmap = BitmapIndex.of(sortedIntegers, sortedIntegers.length);
+        }
+        if (bitmap == null) {
+            for (int row = 0; row < count; row++) {
+                found[row] = Arrays.binarySearch(sortedIntegers, values[row]) >= 0 ? 1 : 0;
+            }
+            return;
+        }
+        int[] ranks = buffer.starts(count);
+        bitmap.find(new long[][] {values}, count, ranks);
+        for (int row = 0; row < count; row++) {
+            found[row] = ranks[row] >= 0 ? 1 : 0;
         }
     }
 

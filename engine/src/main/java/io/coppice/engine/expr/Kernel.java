@@ -21,6 +21,7 @@ interface Kernel {
         kernel = kernel != null ? kernel : DivisionKernel.of(call);
         kernel = kernel != null ? kernel : JsonFieldKernel.of(call);
         kernel = kernel != null ? kernel : TimeStepKernel.of(call, site);
+        kernel = kernel != null ? kernel : PatternKernel.of(call);
         return kernel != null ? kernel : ExtremeKernel.of(call);
     }
 }

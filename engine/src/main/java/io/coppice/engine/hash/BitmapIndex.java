@@ -10,6 +10,11 @@ public final class BitmapIndex implements KeyIndex {
     private static final long CACHED_BITS_PER_KEY = 4096;
     private static final long CACHED_BITS = 1L << 26;
 
+    /// If a batch's first rows have so few matches, a branch on the others is predicted well.
+    private static final int TRIAL_ROWS = 256;
+
+    private static final int FEW_MATCHES = 6;
+
     private final long min;
     private final long span;
     private final long[] bits;
@@ -81,9 +86,23 @@ public final class BitmapIndex implements KeyIndex {
             out[row] = (int) offsetOf(keys[row]);
         }
         for (int from = 0; from < count; from += Long.SIZE) {
+            if (from == TRIAL_ROWS && kept <= FEW_MATCHES) {
+                return selectFew(out, from, count, kept);
+            }
             kept =
                     Rows.addMarked(
                             marksOf(out, from, Math.min(count, from + Long.SIZE)), from, out, kept);
+        }
+        return kept;
+    }
+
+    private int selectFew(int[] offsets, int from, int to, int before) {
+        int kept = before;
+        for (int row = from; row < to; row++) {
+            int offset = offsets[row];
+            if ((bits[offset >>> 6] >>> offset & 1) != 0) {
+                offsets[kept++] = row;
+            }
         }
         return kept;
     }

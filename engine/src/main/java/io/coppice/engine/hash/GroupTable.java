@@ -73,7 +73,8 @@ public final class GroupTable {
         if (isOneString(keys)) {
             strings.number(keys, 0, false, groups);
         } else {
-            index.find(encoder.encode(strings.numbered(keys, false), false), keys.size(), groups);
+            long[][] words = wordsOf(keys, false);
+            index.find(words, keys.size(), groups);
         }
         return groups;
     }
@@ -120,9 +121,20 @@ public final class GroupTable {
 
     private int[] hash(Batch keys) {
         int before = index.size();
-        index.add(encoder.encode(strings.numbered(keys, true), true), keys.size(), groups);
+        long[][] words = wordsOf(keys, true);
+        index.add(words, keys.size(), groups);
         strings.keep(groups, before, index.size());
         return groups;
+    }
+
+    /// The first keys show how many words they take.
+    private long[][] wordsOf(Batch keys, boolean add) {
+        long[][] words = encoder.encode(strings.numbered(keys, add), add);
+        index =
+                index.size() == 0 && words.length < keys.columns().length
+                        ? new HashIndex(words.length, 0)
+                        : index;
+        return words;
     }
 
     private void indexRisingKeys() {

@@ -27,7 +27,7 @@ public final class KeyEncoder {
     ///
     /// @param add false if the keys are only to be looked up
     public long[][] encode(Batch keys, boolean add) {
-        long[][] words = new long[columns.size()][];
+        long[][] words = new long[keys.columns().length][];
         for (int column = 0; column < words.length; column++) {
             words[column] = columns.get(column).encode(keys.column(column), keys.size(), add);
         }

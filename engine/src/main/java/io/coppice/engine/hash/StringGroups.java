@@ -67,18 +67,20 @@ final class StringGroups implements StringNumbering {
     }
 
     private void hash(StringVector strings, int count, int[] numbers) {
-        long[] hashes = decoded.longs(count);
-        ValueHash.of(strings, count, hashes);
+
         BytesVector plain = decoded.plain(strings, count);
-        if (strings.type().kind() == TypeKind.BPCHAR) {
+        boolean padded = strings.type().kind() == TypeKind.BPCHAR;
+        if (padded) {
             trimmedEnds = Rows.room(trimmedEnds, count);
             for (int row = 0; row < count; row++) {
                 trimmedEnds[row] = plain.bytes(row).withoutTrailingSpaces().end();
             }
             plain =
                     new BytesVector(
-                            plain.type(), plain.data(), plain.starts(), trimmedEnds, plain.nulls());
+                            SqlType.TEXT, plain.data(), plain.starts(), trimmedEnds, plain.nulls());
         }
+        long[] hashes = decoded.longs(count);
+        ValueHash.of(padded ? plain : strings, count, hashes);
         index.number(plain, count, adding, numbers, hashes);
     }
 }

@@ -9,7 +9,9 @@ import io.coppice.engine.vector.LongVector;
 import io.coppice.engine.vector.StringVector;
 import io.coppice.engine.vector.Vector;
 import io.coppice.engine.vector.VectorBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The columns of a [GroupTable]'s key that are strings. Each string has a number, and is held once however many groups have it.
@@ -60,22 +62,33 @@ final class StringKeys {
         numbering.number(strings, keys.size(), add, numbers);
     }
 
-    /// The keys with integers for their strings, valid until the next call.
+    /// The keys with an integer for every two strings, valid until the next call.
     Batch numbered(Batch keys, boolean add) {
         int count = keys.size();
-        Vector[] columns = keys.columns().clone();
-        for (int column = 0; column < columns.length; column++) {
-            if (columns[column] instanceof StringVector) {
-                int[] numbers = ofRow[column].starts(count);
-                number(keys, column, add, numbers);
-                long[] words = ofRow[column].longs(count);
+        List<Vector> columns = new ArrayList<>(numberings.length);
+        long[] halfFull = null;
+        for (int column = 0; column < numberings.length; column++) {
+            if (!(keys.column(column) instanceof StringVector)) {
+                columns.add(keys.column(column));
+                continue;
+            }
+            int[] numbers = ofRow[column].starts(count);
+            number(keys, column, add, numbers);
+            if (halfFull == null) {
+                halfFull = ofRow[column].longs(count);
+                columns.add(new LongVector(SqlType.INT8, halfFull, null));
                 for (int row = 0; row < count; row++) {
-                    words[row] = numbers[row];
+                    halfFull[row] = numbers[row];
                 }
-                columns[column] = new LongVector(SqlType.INT4, words, null);
+            } else {
+                for (int row = 0; row < count; row++) {
+                    halfFull[row] =
+                            halfFull[row] << Integer.SIZE | Integer.toUnsignedLong(numbers[row]);
+                }
+                halfFull = null;
             }
         }
-        return new Batch(count, columns);
+        return new Batch(count, columns.toArray(Vector[]::new));
     }
 
     /// Notes the strings of the groups from `first` up to `end`, which the rows last [#numbered] have started.

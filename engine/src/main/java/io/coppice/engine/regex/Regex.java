@@ -115,6 +115,11 @@ public final class Regex {
         return global;
     }
 
+    /// What every text with a match contains, perhaps nothing.
+    public String requiredText() {
+        return required;
+    }
+
     public boolean isFoundIn(String text) {
         if (!text.contains(required)) {
             return false;

@@ -1,4 +1,4 @@
-package io.coppice.engine.function.builtin;
+package io.coppice.engine.regex;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
@@ -61,7 +61,7 @@ public final class LikePattern {
     }
 
     /// The longest run of bytes that every match has.
-    Bytes longestLiteral() {
+    public Bytes longestLiteral() {
         Bytes longest = Bytes.EMPTY;
         for (Part part : parts) {
             byte[] bytes = part.bytes().array();

@@ -1,16 +1,16 @@
-package io.coppice.engine.function.builtin;
+package io.coppice.engine.regex;
 
 import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import java.util.Arrays;
 
 /// Finds bytes among bytes, eight positions at a time.
-final class ByteSearch {
+public final class ByteSearch {
 
     private ByteSearch() {}
 
     /// The first index from `from` at which `needle` lies wholly before `end`, or -1.
-    static int indexOf(byte[] array, int from, int end, Bytes needle) {
+    public static int indexOf(byte[] array, int from, int end, Bytes needle) {
         int length = needle.length();
         if (length == 0) {
             return from <= end ? from : -1;
@@ -41,7 +41,7 @@ final class ByteSearch {
         return -1;
     }
 
-    static boolean liesAt(byte[] array, int index, Bytes needle) {
+    public static boolean liesAt(byte[] array, int index, Bytes needle) {
         if (needle.length() < Long.BYTES) {
             return ByteWords.head(array, index, needle.length())
                     == ByteWords.head(needle.array(), needle.start(), needle.length());
