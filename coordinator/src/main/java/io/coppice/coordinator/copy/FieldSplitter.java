@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class FieldSplitter {
     private static final String ESCAPE_LETTERS = "bfnrtv";
     private static final String ESCAPED_BYTES = "\b\f\n\r\t\013";
-    
 
     private final CopyOptions options;
     private final LineBlock lines;
@@ -43,24 +42,30 @@ final class FieldSplitter {
     int split(int line, int row) {
         Bytes range = lines.line(line);
         int end = range.end();
-long delimiters = ByteWords.repeat(options.delimiter());
-long specials = ByteWords.repeat(special);
-int count = 0;
-int from = range.start();
-for (int index = from; index < end; index = Math.max(from, index + Long.BYTES)) {
- long word = ByteWords.at(text, index);
- long marks = (ByteWords.zeros(word ^ delimiters) | ByteWords.zeros(word ^ specials)) & ByteWords.prefix(ByteWords.ALL_MARKS, end - index);
- for (; marks != 0; marks &= marks - 1) {
-  int to = index + ByteWords.first(marks);
-  if (to < from) { continue; }
-  written = to;
-  to = text[to] == special ? rewrite(from, to, end) : to;
-  keep(count++, row, from, to, written);
-  from = to + 1;
- }
-}
-if (from <= end) { keep(count++, row, from, end, end); }
-return count;
+        long delimiters = ByteWords.repeat(options.delimiter());
+        long specials = ByteWords.repeat(special);
+        int count = 0;
+        int from = range.start();
+        for (int index = from; index < end; index = Math.max(from, index + Long.BYTES)) {
+            long word = ByteWords.at(text, index);
+            long marks =
+                    (ByteWords.zeros(word ^ delimiters) | ByteWords.zeros(word ^ specials))
+                            & ByteWords.prefix(ByteWords.ALL_MARKS, end - index);
+            for (; marks != 0; marks &= marks - 1) {
+                int to = index + ByteWords.first(marks);
+                if (to < from) {
+                    continue;
+                }
+                written = to;
+                to = text[to] == special ? rewrite(from, to, end) : to;
+                keep(count++, row, from, to, written);
+                from = to + 1;
+            }
+        }
+        if (from <= end) {
+            keep(count++, row, from, end, end);
+        }
+        return count;
     }
 
     /// A column's values as they were written, with those that spell null marked. Its ranges are these
@@ -89,11 +94,14 @@ return count;
         }
     }
 
-/// Rewrites a value from its first special byte on, and returns where it ends in the line.
-private int rewrite(int field, int start, int end) {
- if (!copied) { values = text.clone(); copied = true; }
- return options.isCsv() ? unquote(start, end) : unescape(field, start, end);
-}
+    /// Rewrites a value from its first special byte on, and returns where it ends in the line.
+    private int rewrite(int field, int start, int end) {
+        if (!copied) {
+            values = text.clone();
+            copied = true;
+        }
+        return options.isCsv() ? unquote(start, end) : unescape(field, start, end);
+    }
 
     private void keep(int column, int row, int start, int endInLine, int end) {
         if (column < starts.length) {
