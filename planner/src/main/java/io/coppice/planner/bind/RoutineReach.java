@@ -36,11 +36,22 @@ import java.util.function.LongConsumer;
 final class RoutineReach {
     private static final RecordParts PARTS = new RecordParts(_ -> true);
 
+    /// The most that a body does to any table.
+    private enum Access {
+        READ,
+        INSERT,
+        CHANGE
+    }
+
     /// An entry that a body leads to.
     ///
     /// @param seesWrites whether a volatile function lies on the way; any other reads what its caller does
-    /// @param written whether the body changes rows, perhaps of this entry
-    private record Use(long oid, boolean seesWrites, boolean written) {}
+    private record Use(long oid, boolean seesWrites, Access access) {
+        /// Passes on other entries as used in the same way.
+        LongConsumer alike(Consumer<Use> next) {
+            return other -> next.accept(new Use(other, seesWrites, access));
+        }
+    }
 
     private final Catalog catalog;
     private final long database;
@@ -59,7 +70,7 @@ final class RoutineReach {
 
     private boolean search(long routine) {
         Set<Use> seen = new HashSet<>();
-        Deque<Use> waiting = new ArrayDeque<>(List.of(new Use(routine, false, false)));
+        Deque<Use> waiting = new ArrayDeque<>(List.of(new Use(routine, false, Access.READ)));
         while (!waiting.isEmpty()) {
             Use use = waiting.remove();
             if (seen.add(use) && reaches(use, waiting::add)) {
@@ -71,30 +82,34 @@ final class RoutineReach {
 
     private boolean reaches(Use use, Consumer<Use> next) {
         Entry entry = catalog.find(use.oid()).orElse(null);
-        LongConsumer follow = oid -> next.accept(new Use(oid, use.seesWrites(), use.written()));
         if (entry instanceof Routine routine) {
             return mayDoAnything(routine, use, next);
         }
         if (entry instanceof Table table) {
-            followTable(table, use.written(), follow);
+            followTable(table, use, next);
             return use.seesWrites() && catalog.rootOf(table).oid() == root;
         }
         if (entry != null) {
-            followDependencies(entry, follow);
+            followDependencies(entry, use.alike(next));
         }
         return false;
     }
 
-    /// A read runs only the policies. A write may also run defaults, checks and triggers, and follow keys both ways.
-    private void followTable(Table table, boolean written, LongConsumer follow) {
-        if (written) {
-            followDependencies(table, follow);
-            catalog.withPartitions(table).forEach(part -> follow.accept(part.oid()));
-            catalog.referencesTo(table.oid()).forEach(key -> follow.accept(key.child().oid()));
-        } else {
+    /// A read runs only the policies. A write may also run defaults, checks and triggers, and reads the tables that it
+    /// refers to. Only a change of stored rows goes on to those that refer to it.
+    private void followTable(Table table, Use use, Consumer<Use> next) {
+        LongConsumer read = oid -> next.accept(new Use(oid, use.seesWrites(), Access.READ));
+        if (use.access() == Access.READ) {
             for (Policy policy : table.rowSecurity().policies()) {
-                policy.references().forEach(used -> follow.accept(used.entry()));
+                policy.references().forEach(used -> read.accept(used.entry()));
             }
+            return;
+        }
+        LongConsumer write = use.alike(next);
+        followDependencies(table, read);
+        catalog.withPartitions(catalog.rootOf(table)).forEach(part -> write.accept(part.oid()));
+        if (use.access() == Access.CHANGE) {
+            catalog.referencesTo(table.oid()).forEach(key -> write.accept(key.child().oid()));
         }
     }
 
@@ -118,7 +133,7 @@ final class RoutineReach {
         } catch (SqlError _) {
             return false; // Each call fails with the same error.
         }
-        LongConsumer follow = oid -> next.accept(new Use(oid, seesWrites, body.writes));
+        LongConsumer follow = oid -> next.accept(new Use(oid, seesWrites, body.access));
         routine.references().forEach(used -> follow.accept(used.entry()));
         catalog.casts(database).forEach(cast -> follow.accept(cast.oid()));
         for (Schema schema : catalog.schemas(database)) {
@@ -135,7 +150,7 @@ final class RoutineReach {
     /// What the syntax of a body shows.
     private static final class Mentions {
         final Set<String> names = new HashSet<>();
-        boolean writes;
+        Access access = Access.READ;
         boolean isOpaque;
 
         void note(Object body) {
@@ -157,10 +172,17 @@ final class RoutineReach {
                 case Expression.Operator operator -> names.add(operator.name());
                 case Expression.QuantifiedArray any -> names.add(any.operator());
                 case Expression.QuantifiedQuery any -> names.add(any.operator());
-                case Plannable statement -> writes |= !(statement instanceof Query);
+                case Query _ -> {}
+                case Plannable.Insert insert when !updates(insert) ->
+                        access = access == Access.READ ? Access.INSERT : access;
+                case Plannable _ -> access = Access.CHANGE;
                 case Procedural.Dynamic _, Utility.Do _, Ddl _ -> isOpaque = true;
                 default -> {}
             }
+        }
+
+        private static boolean updates(Plannable.Insert insert) {
+            return insert.onConflict() != null && !insert.onConflict().assignments().isEmpty();
         }
     }
 }

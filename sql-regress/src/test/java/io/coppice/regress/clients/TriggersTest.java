@@ -51,6 +51,27 @@ class TriggersTest {
     }
 
     @Test
+    void anAuditTriggerLeavesAWriteInBatchesThoughBothTablesReferToAThird() {
+        client.run(
+                """
+                CREATE TABLE author (id int PRIMARY KEY);
+                CREATE TABLE post (author int REFERENCES author ON DELETE CASCADE, body text);
+                CREATE TABLE audit (author int REFERENCES author, was text);
+                CREATE FUNCTION audited() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                  INSERT INTO audit VALUES (OLD.author, OLD.body); RETURN NEW; END $$;
+                CREATE TRIGGER audited BEFORE UPDATE ON post FOR EACH ROW EXECUTE FUNCTION audited()""");
+        assertThat(client.run("EXPLAIN UPDATE post SET body = ''"))
+                .contains("post")
+                .doesNotContain("For Each Row Of");
+
+        client.run(
+                """
+                CREATE OR REPLACE FUNCTION audited() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+                  DELETE FROM author WHERE id < OLD.author; RETURN NEW; END $$""");
+        assertThat(client.run("EXPLAIN UPDATE post SET body = ''")).contains("For Each Row Of");
+    }
+
+    @Test
     void eachInsertOfABatchSeesThoseBefore() throws Exception {
         try (PreparedStatement insert =
                 client.connection.prepareStatement("INSERT INTO entry (list) VALUES (?)")) {
