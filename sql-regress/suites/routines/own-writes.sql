@@ -121,6 +121,27 @@ MERGE INTO ticket t USING generate_series(1, 6) n ON t.id = n WHEN MATCHED AND t
 MERGE INTO ticket t USING (VALUES (9), (9)) v (n) ON t.id = n WHEN MATCHED THEN UPDATE SET place = tickets();
 SELECT tickets();
 
+-- A row that the statement has changed cannot be proposed again, whatever the condition says of it.
+CREATE TABLE tally (id int PRIMARY KEY, code int UNIQUE, total bigint);
+SELECT create_distributed_table('tally', 'id');
+CREATE FUNCTION tallies() RETURNS bigint LANGUAGE sql AS 'SELECT count(*) FROM tally';
+INSERT INTO tally VALUES (1, 10, 0), (2, 20, 0);
+INSERT INTO tally VALUES (1, 10, 1), (1, 10, 0) ON CONFLICT (id) DO UPDATE SET total = tallies() WHERE excluded.total = 1;
+INSERT INTO tally VALUES (1, 10, 1), (1, 10, NULL) ON CONFLICT (id) DO UPDATE SET total = tallies() WHERE excluded.total = 1;
+INSERT INTO tally VALUES (3, 10, 1), (4, 10, 0) ON CONFLICT (code) DO UPDATE SET total = tallies() WHERE excluded.total = 1;
+INSERT INTO tally VALUES (1, 10, 0), (3, 30, 0), (1, 10, 0), (1, 10, 1), (2, 20, 0)
+  ON CONFLICT (id) DO UPDATE SET total = tallies() WHERE excluded.total = 1 RETURNING *;
+-- One that has given up the key is no longer in the way.
+INSERT INTO tally VALUES (4, 20, 1), (5, 20, 0) ON CONFLICT (code) DO UPDATE SET code = tallies() WHERE excluded.total = 1 RETURNING *;
+-- What its functions have written counts as its own.
+CREATE FUNCTION add_next(n int) RETURNS int LANGUAGE sql AS 'INSERT INTO tally (id) VALUES (n + 1) ON CONFLICT DO NOTHING; SELECT n';
+CREATE FUNCTION raise_next(n int) RETURNS int LANGUAGE sql AS 'UPDATE tally SET total = 99 WHERE id = n + 1; SELECT n';
+INSERT INTO tally (id) SELECT add_next(n) FROM generate_series(7, 8) n ON CONFLICT (id) DO UPDATE SET total = 1;
+INSERT INTO tally (id) SELECT add_next(n) FROM generate_series(7, 8) n ON CONFLICT (id) DO UPDATE SET total = tallies();
+INSERT INTO tally (id) SELECT raise_next(n) FROM generate_series(1, 2) n ON CONFLICT (id) DO UPDATE SET total = 1;
+INSERT INTO tally (id) SELECT add_next(n) FROM generate_series(7, 8) n ON CONFLICT DO NOTHING RETURNING id;
+SELECT * FROM tally ORDER BY id;
+
 -- In and beside WITH
 TRUNCATE ticket, grown;
 WITH added AS (INSERT INTO ticket (id) SELECT generate_series(1, 3) RETURNING *) SELECT id, place, (SELECT count(*) FROM ticket) FROM added;

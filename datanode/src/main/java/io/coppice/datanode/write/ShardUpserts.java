@@ -129,7 +129,9 @@ public final class ShardUpserts implements UpsertStore {
             outcome = new Skipped();
             return null;
         }
-        if (!taken.committed() && row.born() == access.statement()) {
+        // What the statement's functions and triggers have written has higher numbers, and counts
+        // as its own.
+        if (!taken.committed() && row.born() >= access.statement()) {
             throw SqlError.of(
                             SqlState.CARDINALITY_VIOLATION,
                             "ON CONFLICT DO UPDATE command cannot affect row a second time")

@@ -35,7 +35,7 @@ record ConflictBinder(
         Plannable.OnConflict clause) {
 
     /// Inserts or updates, and gives the rows as stored.
-    RelNode insert(RelNode rows) {
+    RelNode insert(RelNode rows, boolean rowByRow) {
         List<Index> indexes = arbiters();
         boolean takesAll =
                 clause.keys().isEmpty()
@@ -106,7 +106,7 @@ record ConflictBinder(
                         .areReachedFrom(target.table(), false, assignments.keySet())
                 || target.policies().apply()
                 || JoinedUpsert.isNeededFor(Lists.append(newRow, condition))) {
-            return new JoinedUpsert(statement, target, item, arbiters())
+            return new JoinedUpsert(statement, target, item, arbiters(), rowByRow)
                     .insert(rows, assignments, condition);
         }
         List<Integer> assigned = List.copyOf(assignments.keySet());

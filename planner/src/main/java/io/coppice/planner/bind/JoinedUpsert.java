@@ -25,9 +25,23 @@ import org.apache.calcite.rex.RexNode;
 
 /// ON CONFLICT DO UPDATE as a join with the table, for a clause that a datanode cannot compute from the
 /// two rows alone. A row that has appeared since the join's snapshot restarts the statement.
-
+///
+/// @param rowByRow whether it runs once for each proposed row, so that the join misses what the earlier runs have done
 record JoinedUpsert(
-        WriteBinder statement, TargetTable target, FromItem.Table item, List<Index> arbiters) {
+        WriteBinder statement,
+        TargetTable target,
+        FromItem.Table item,
+        List<Index> arbiters,
+        boolean rowByRow) {
+    private static final Expr SKIP = EngineExpressions.lower(Rex.FALSE);
+    private static final Expr RESTART =
+            new Expr.Raise(
+                    SqlError.of(
+                                    SqlState.RESTART_STATEMENT,
+                                    "could not serialize access due to concurrent update")
+                            .report(),
+                    SqlType.BOOL);
+
     static boolean isNeededFor(List<RexNode> expressions) {
         return RexTrees.containsAny(expressions, JoinedUpsert::needsJoin);
     }
@@ -83,6 +97,8 @@ record JoinedUpsert(
         Map<Integer, RexNode> values = new LinkedHashMap<>(assignments);
         values.replaceAll((_, value) -> RexTrees.substitute(value, both));
         RexNode chosen = RexTrees.substitute(condition, both);
+        RelNode existing = Rels.filter(paired.read(), Rex.not(isNew));
+        RelNode passedOver = null;
         if (skips) {
             // A row may be proposed again for as long as nothing has changed it.
             RexNode isLast = Rex.equal(Rels.lastColumn(paired.read()), Rex.int8(1));
@@ -91,12 +107,22 @@ record JoinedUpsert(
                             chosen,
                             Rex.ifElse(isLast, Rex.TRUE, Rex.raise(twice, SqlType.BOOL)),
                             Rex.FALSE);
+            existing = target.policies().judgedInConflict(existing, stored);
+            if (rowByRow) {
+                SharedQuery judged =
+                        new SharedQuery(
+                                target.table().name(),
+                                Rels.project(
+                                        existing, Lists.append(Rels.columns(existing), chosen)),
+                                true);
+                existing = judged.read();
+                chosen = Rels.lastColumn(existing);
+                passedOver = Rels.filter(judged.read(), Rex.and(List.of(isLast, Rex.not(chosen))));
+            }
         }
         RelNode old =
                 Rels.trim(
-                        target.policies()
-                                .conflicting(
-                                        Rels.filter(paired.read(), Rex.not(isNew)), stored, chosen),
+                        target.policies().updatedInConflict(Rels.filter(existing, chosen), stored),
                         Rels.width(joined));
         List<RexNode> further =
                 Rels.columns(joined)
@@ -112,15 +138,17 @@ record JoinedUpsert(
         outputs.addAll(further);
         outputs.addAll(List.of(Rels.lastColumn(updated), Rex.TRUE));
         outputs.addAll(Field.values(stored.columns()));
-        return Rels.unionAll(
+        List<RexNode> newRow = Lists.concat(Field.values(proposed.columns()), further);
+        List<RelNode> writes =
                 List.of(
                         Rels.project(updated, outputs),
-                        target.insert(
-                                Rels.project(
-                                        Rels.filter(paired.read(), isNew),
-                                        Lists.concat(Field.values(proposed.columns()), further)),
-                                List.of(),
-                                _ -> restarting())));
+                        insertOr(RESTART, Rels.project(Rels.filter(paired.read(), isNew), newRow)));
+        // Only its shard knows whether an earlier run has changed the row, which is an error
+        // whatever the condition says.
+        return Rels.unionAll(
+                passedOver == null
+                        ? writes
+                        : Lists.append(writes, insertOr(SKIP, Rels.project(passedOver, newRow))));
     }
 
     private RexNode conflicts(RangeVariable stored, RangeVariable proposed) {
@@ -149,18 +177,14 @@ record JoinedUpsert(
                         target.over(proposed, key.expression()));
     }
 
-    private WriteAction.OnConflict restarting() {
-        Expr restart =
-                new Expr.Raise(
-                        SqlError.of(
-                                        SqlState.RESTART_STATEMENT,
-                                        "could not serialize access due to concurrent update")
-                                .report(),
-                        SqlType.BOOL);
+    /// @param onConflict is computed for a row that meets a stored one, and is never true
+    private RelNode insertOr(Expr onConflict, RelNode rows) {
         List<Expr> unchanged =
                 Lists.map(Field.values(target.range("", 0).columns()), EngineExpressions::lower);
-        return target.onConflict(
-                Lists.map(arbiters, Index::oid),
-                new WriteAction.DoUpdate(restart, unchanged, List.of(), List.of()));
+        WriteAction.OnConflict clause =
+                target.onConflict(
+                        Lists.map(arbiters, Index::oid),
+                        new WriteAction.DoUpdate(onConflict, unchanged, List.of(), List.of()));
+        return target.insert(rows, List.of(), _ -> clause);
     }
 }

@@ -26,7 +26,6 @@ import org.jspecify.annotations.Nullable;
 record RowByRowWrite(BindContext binding) {
     /// Stands between the rows to write and all that a statement does with them.
     interface Feed {
-
         RelNode of(Table target, RelNode rows);
     }
 

@@ -4,12 +4,9 @@ import io.coppice.catalog.model.Policy;
 import io.coppice.catalog.model.Table;
 import io.coppice.catalog.model.View;
 import io.coppice.engine.collect.Lists;
-import io.coppice.planner.algebra.Rels;
-import io.coppice.planner.algebra.Rex;
 import io.coppice.sql.ast.FromItem;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /// Row security for the table that a statement writes. If the statement reads any of its columns, the SELECT policies
@@ -84,18 +81,19 @@ record TargetPolicies(
                 PolicyBinder.Subject.NEW_ROW);
     }
 
-    /// The stored rows that ON CONFLICT is to update if they meet its condition. That must not see a hidden one.
-    RelNode conflicting(RelNode rows, RangeVariable stored, RexNode condition) {
-        PolicyBinder.Subject subject = PolicyBinder.Subject.CONFLICTING_ROW;
-        RelNode visible =
-                condition.equals(Rex.TRUE)
-                        ? rows
-                        : enforce(rows, stored, List.of(Policy.Command.SELECT), subject);
+    /// The stored rows that the condition of ON CONFLICT is to judge. It must not see a hidden one.
+    RelNode judgedInConflict(RelNode rows, RangeVariable stored) {
         return enforce(
-                Rels.filter(visible, condition),
+                rows, stored, List.of(Policy.Command.SELECT), PolicyBinder.Subject.CONFLICTING_ROW);
+    }
+
+    /// The stored rows that ON CONFLICT is to update.
+    RelNode updatedInConflict(RelNode rows, RangeVariable stored) {
+        return enforce(
+                rows,
                 stored,
                 List.of(Policy.Command.UPDATE, Policy.Command.SELECT),
-                subject);
+                PolicyBinder.Subject.CONFLICTING_ROW);
     }
 
     /// The stored rows that MERGE is to update or delete.

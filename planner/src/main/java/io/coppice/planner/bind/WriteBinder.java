@@ -121,7 +121,9 @@ record WriteBinder(BindContext binding, Scope outside) {
 
     private BoundQuery insert(Plannable.Insert insert, RowByRowWrite.Feed feed) {
         TargetTable target = target(insert.target());
-        RelNode given = feed.of(target.table(), new InsertedRows(target, insert, outside).bind());
+        RelNode all = new InsertedRows(target, insert, outside).bind();
+        RelNode given = feed.of(target.table(), all);
+        boolean rowByRow = !given.equals(all);
         boolean ordered = returnsInOrder(insert, target, given);
         RelNode rows =
                 ordered
@@ -132,7 +134,7 @@ record WriteBinder(BindContext binding, Scope outside) {
                 insert.onConflict() == null
                         ? target.insert(rows)
                         : new ConflictBinder(this, target, insert.target(), insert.onConflict())
-                                .insert(target.proposed(rows));
+                                .insert(target.proposed(rows), rowByRow);
         int added = Rels.width(rows);
         RexNode updated = insert.onConflict() == null ? Rex.FALSE : Rels.column(stored, added + 1);
         RangeVariable written =
