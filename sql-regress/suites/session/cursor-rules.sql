@@ -67,3 +67,15 @@ FETCH BACKWARD FROM asked;
 FETCH ALL FROM counted;
 FETCH BACKWARD FROM counted;
 ROLLBACK;
+
+-- One that only goes forward can still say whether it is on a row.
+BEGIN;
+DECLARE counted CURSOR FOR SELECT count(*) FROM job;
+MOVE 0 IN counted;
+FETCH counted;
+MOVE 0 IN counted;
+FETCH counted;
+MOVE 0 IN counted;
+FETCH 0 FROM counted;
+FETCH RELATIVE 0 FROM counted;
+ROLLBACK;

@@ -23,7 +23,6 @@ final class Cursor implements AutoCloseable {
 
     private final ResultSpool rows;
     private final int width;
-
     private final BooleanSupplier readMore;
     private final Runnable stop;
     private Scroll scroll;
@@ -58,6 +57,9 @@ final class Cursor implements AutoCloseable {
 
     /// Moves as FETCH does, and returns the number of rows.
     long fetch(Utility.Fetch.Direction direction, long count, Consumer<Batch> out) {
+        if (count == 0 && direction != Utility.Fetch.Direction.ABSOLUTE && !isOnRow()) {
+            return 0; // There is no row to go back for.
+        }
         return switch (direction) {
             case FORWARD ->
                     count > 0
@@ -77,13 +79,24 @@ final class Cursor implements AutoCloseable {
         };
     }
 
+    /// As [#fetch] without the rows, so it need not go back for the current one.
+    long move(Utility.Fetch.Direction direction, long count) {
+        return count == 0 && direction != Utility.Fetch.Direction.ABSOLUTE && isOnRow()
+                ? 1
+                : fetch(direction, count, _ -> {});
+    }
+
+    private boolean isOnRow() {
+        return position > 0 && position <= rows.size();
+    }
+
     long position() {
         return position;
     }
 
     /// The further columns of the row that it is on, if it is on one.
     Optional<Batch> furtherColumns() {
-        if (position == 0 || position > rows.size()) {
+        if (!isOnRow()) {
             return Optional.empty();
         }
         List<Batch> row = new ArrayList<>();

@@ -472,7 +472,7 @@ final class StatementExecutor {
         }
         Cursor cursor = cursorOf(portal);
         return fetch.move()
-                ? "MOVE " + cursor.fetch(fetch.direction(), fetch.count(), _ -> {})
+                ? "MOVE " + cursor.move(fetch.direction(), fetch.count())
                 : "FETCH "
                         + cursor.fetch(
                                 fetch.direction(),
