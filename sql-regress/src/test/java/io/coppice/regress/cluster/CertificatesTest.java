@@ -12,6 +12,7 @@ import io.coppice.cluster.replica.ReplicaMessages;
 import io.coppice.regress.transactions.Client;
 import io.coppice.transport.Address;
 import io.coppice.transport.Certificates;
+import io.coppice.transport.Request;
 import io.coppice.transport.Transport;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -40,6 +41,25 @@ class CertificatesTest {
         assertThat(Main.run(Main.class, "certificates", folder.resolve(authority).toString(), host))
                 .isZero();
         return Certificates.in(folder.resolve(authority).resolve(host));
+    }
+
+    record OnOwnThread() implements Request<Boolean> {}
+
+    /// A call that finds no dedicated connection takes the shared one, so only its thread shows that TLS lets one open.
+    @Test
+    @Timeout(30)
+    void callsTakeADedicatedConnectionUnderTls() throws IOException {
+        Certificates ours = certify("ours", "127.0.0.1");
+        try (Transport caller = Transport.listen(Address.loopback(0), Transport.Mode.TCP, ours);
+                Transport server =
+                        Transport.listen(Address.loopback(0), Transport.Mode.TCP, ours)) {
+            server.handle(OnOwnThread.class, _ -> !Thread.currentThread().isVirtual());
+            assertThat(caller.call(server.address(), new OnOwnThread())).isFalse();
+            while (!caller.call(server.address(), new OnOwnThread())) {
+                Thread.onSpinWait();
+            }
+            assertThat(caller.call(server.address(), new OnOwnThread())).isTrue();
+        }
     }
 
     @Test
