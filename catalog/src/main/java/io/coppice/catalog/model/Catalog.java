@@ -332,6 +332,16 @@ public final class Catalog {
         return all;
     }
 
+    /// The column whose NOT NULL has this name, unless another constraint has it too.
+    public Optional<Column> findNotNull(Table table, String name) {
+        if (table.findConstraint(name).isPresent()) {
+            return Optional.empty();
+        }
+        return table.columns().stream()
+                .filter(column -> column.notNull() && notNullName(table, column).equals(name))
+                .findFirst();
+    }
+
     /// The name under which a column's NOT NULL is listed. A partition's is that of its parent.
     public String notNullName(Table table, Column column) {
         if (column.notNullName() != null) {

@@ -23,7 +23,6 @@ public final class ShardMessages {
     public record ConfirmOpen(int group, TransactionId transaction) implements Request<Done> {}
 
     /// Asks which of the rows that it has locked in a shard the transaction has updated or deleted after statement `since`.
-
     public record FindChanged(
             int group, TransactionId transaction, long shard, long[] ids, int since)
             implements Request<Found> {}

@@ -190,6 +190,4 @@ record AttemptCatalogEditor(
     public List<EnumType.Label> newLabels() {
         return transaction.edits().newLabels();
     }
-
-    
 }

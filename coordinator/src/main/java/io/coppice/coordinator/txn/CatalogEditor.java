@@ -70,6 +70,4 @@ public interface CatalogEditor {
 
     /// Those that this transaction has added to enums that it did not create.
     List<EnumType.Label> newLabels();
-
-    
 }

@@ -239,6 +239,18 @@ public record ObjectLookup(DdlContext context) {
         return table.findConstraint(name).orElseThrow(() -> noConstraint(table, name));
     }
 
+    /// The same for COMMENT and RENAME, whose error PostgreSQL words otherwise.
+    public static Constraint constraintFor(Table table, String name) {
+        return table.findConstraint(name)
+                .orElseThrow(
+                        () ->
+                                SqlError.of(
+                                        SqlState.UNDEFINED_OBJECT,
+                                        "constraint \"%s\" for table \"%s\" does not exist",
+                                        name,
+                                        table.name()));
+    }
+
     public static SqlError noConstraint(Table table, String name) {
         return SqlError.of(
                 SqlState.UNDEFINED_OBJECT,

@@ -2,6 +2,7 @@ package io.coppice.coordinator.ddl.object;
 
 import static java.util.Objects.requireNonNull;
 
+import io.coppice.catalog.model.Column;
 import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Domain;
 import io.coppice.catalog.model.NamedType;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record CommentCommands(DdlContext context) {
     public void comment(Ddl.Comment statement) {
         QualifiedName name = statement.name();
+        int part = Comments.ITSELF;
         long subject =
                 switch (statement.kind()) {
                     case DATABASE -> new ObjectLookup(context).database(name.name()).oid();
@@ -36,24 +38,26 @@ public record CommentCommands(DdlContext context) {
                     }
                     case CONSTRAINT -> {
                         Table table = new ObjectLookup(context).table(name);
-                        yield ObjectLookup.constraint(table, requireNonNull(statement.member()))
-                                .oid();
+                        String member = requireNonNull(statement.member());
+                        Column notNull = context.catalog().findNotNull(table, member).orElse(null);
+                        if (notNull == null) {
+                            yield ObjectLookup.constraintFor(table, member).oid();
+                        }
+                        part = Comments.ofNotNull(notNull.id());
+                        yield table.oid();
                     }
-                    case COLUMN -> new ObjectLookup(context).relation(name).oid();
+                    case COLUMN -> {
+                        Relation relation = new ObjectLookup(context).relation(name);
+                        part = columnId(relation, requireNonNull(statement.member()));
+                        yield relation.oid();
+                    }
                     case TABLE, VIEW, MATERIALIZED_VIEW, INDEX, PROJECTION, SEQUENCE -> {
                         ObjectLookup.requireKind(
                                 statement.kind(), new ObjectLookup(context).relation(name));
                         yield new ObjectLookup(context).relation(name).oid();
                     }
                 };
-        setComment(
-                subject,
-                statement.kind() == Ddl.ObjectKind.COLUMN
-                        ? columnId(
-                                new ObjectLookup(context).relation(name),
-                                requireNonNull(statement.member()))
-                        : Comments.ITSELF,
-                statement.text());
+        setComment(subject, part, statement.text());
     }
 
     private long commentedType(QualifiedName name) {

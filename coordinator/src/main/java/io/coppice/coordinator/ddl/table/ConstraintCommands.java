@@ -159,7 +159,7 @@ record ConstraintCommands(DdlContext context) {
 
     void validate(long oid, String name) {
         Table table = context.table(oid);
-        if (new NotNullConstraints(context).named(table, name).isPresent()) {
+        if (context.catalog().findNotNull(table, name).isPresent()) {
             return;
         }
         Constraint constraint = ObjectLookup.constraint(table, name);
@@ -177,12 +177,12 @@ record ConstraintCommands(DdlContext context) {
 
     void rename(long oid, String name, String newName) {
         Table table = context.table(oid);
-        Column notNull = new NotNullConstraints(context).named(table, name).orElse(null);
+        Column notNull = context.catalog().findNotNull(table, name).orElse(null);
         if (notNull != null) {
             new NotNullConstraints(context).rename(table, notNull, newName);
             return;
         }
-        Constraint constraint = ObjectLookup.constraint(table, name);
+        Constraint constraint = ObjectLookup.constraintFor(table, name);
         NewNames.requireFreeConstraint(table, newName);
         if (constraint instanceof Constraint.Key key) {
             new NewNames(context).renameIndex(table.index(key.index()), newName);
@@ -217,7 +217,7 @@ record ConstraintCommands(DdlContext context) {
 
     void drop(long oid, AlterAction.DropConstraint action, boolean only) {
         Table table = context.table(oid);
-        Column notNull = new NotNullConstraints(context).named(table, action.name()).orElse(null);
+        Column notNull = context.catalog().findNotNull(table, action.name()).orElse(null);
         if (notNull != null) {
             new ColumnCommands(context)
                     .setNotNull(

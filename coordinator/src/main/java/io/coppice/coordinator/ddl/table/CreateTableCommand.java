@@ -237,21 +237,24 @@ public record CreateTableCommand(DdlContext context) {
     }
 
     private void copyComment(Ddl.Like like, long original, long copy) {
-        if (like.including().contains("comments")) {
-            CommentCommands comments = new CommentCommands(context);
-            context.catalog()
-                    .comment(original, Comments.ITSELF)
-                    .ifPresent(text -> comments.setComment(copy, Comments.ITSELF, text));
-        }
+        copyComment(
+                like, context.catalog().comment(original, Comments.ITSELF), copy, Comments.ITSELF);
     }
 
+    /// Those on a column and on its NOT NULL.
     private void copyComment(
             Ddl.Like like, Relation source, Column original, long table, Column copy) {
-        if (like.including().contains("comments")) {
-            CommentCommands comments = new CommentCommands(context);
-            context.catalog()
-                    .comment(source.oid(), original.id())
-                    .ifPresent(text -> comments.setComment(table, copy.id(), text));
+        copyComment(like, context.catalog().comment(source.oid(), original.id()), table, copy.id());
+        copyComment(
+                like,
+                context.catalog().comment(source.oid(), Comments.ofNotNull(original.id())),
+                table,
+                Comments.ofNotNull(copy.id()));
+    }
+
+    private void copyComment(Ddl.Like like, Optional<String> text, long subject, int part) {
+        if (like.including().contains("comments") && text.isPresent()) {
+            new CommentCommands(context).setComment(subject, part, text.get());
         }
     }
 }

@@ -1,32 +1,23 @@
 package io.coppice.coordinator.ddl.table;
 
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Index;
 import io.coppice.catalog.model.Table;
 import io.coppice.coordinator.ddl.context.DdlContext;
 import io.coppice.coordinator.ddl.context.NewNames;
 import io.coppice.coordinator.ddl.context.ObjectLookup;
+import io.coppice.coordinator.ddl.object.CommentCommands;
 import io.coppice.coordinator.ddl.storage.RowChecks;
 import io.coppice.engine.collect.Lists;
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.sql.ast.ConstraintSpec;
 import java.util.List;
-import java.util.Optional;
 
 /// NOT NULL as a constraint with a name. It is stored with its column.
 record NotNullConstraints(DdlContext context) {
-    Optional<Column> named(Table table, String name) {
-        if (table.findConstraint(name).isPresent()) {
-            return Optional.empty();
-        }
-        return table.columns().stream()
-                .filter(Column::notNull)
-                .filter(column -> context.catalog().notNullName(table, column).equals(name))
-                .findFirst();
-    }
-
     void add(long oid, ConstraintSpec.NotNull spec, ExistingRows rows) {
         Table table = context.table(oid);
         Column column = ObjectLookup.column(table, spec.column());
@@ -110,6 +101,10 @@ record NotNullConstraints(DdlContext context) {
             }
         }
         context.edit(table.oid(), draft -> draft.replace(column.withNotNull(false)));
+        int comment = Comments.ofNotNull(column.id());
+        if (context.catalog().comment(table.oid(), comment).isPresent()) {
+            new CommentCommands(context).setComment(table.oid(), comment, null);
+        }
         for (Table partition : Lists.map(table.partitionIds(), context::table)) {
             Column below = namesake(partition, column);
             if (!only && !below.notNullLocal()) {
@@ -124,7 +119,10 @@ record NotNullConstraints(DdlContext context) {
 
     void rename(Table table, Column column, String name) {
         NewNames.requireFreeConstraint(table, name);
-        if (named(table, name).filter(other -> other.id() != column.id()).isPresent()) {
+        if (context.catalog()
+                .findNotNull(table, name)
+                .filter(other -> other.id() != column.id())
+                .isPresent()) {
             throw NewNames.duplicateConstraint(table, name);
         }
         context.edit(table.oid(), draft -> draft.replace(column.withNotNullName(name)));

@@ -2,6 +2,7 @@ package io.coppice.coordinator.system.describe;
 
 import io.coppice.catalog.model.Catalog;
 import io.coppice.catalog.model.Column;
+import io.coppice.catalog.model.Comments;
 import io.coppice.catalog.model.CompositeRelation;
 import io.coppice.catalog.model.Constraint;
 import io.coppice.catalog.model.Definition;
@@ -23,6 +24,7 @@ import io.coppice.planner.bind.PlanningContext;
 import io.coppice.planner.bind.SystemRelations;
 import io.coppice.sql.parser.Parser;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -276,6 +278,20 @@ public record CatalogObjects(Catalog catalog, long database, SystemRelations sys
                     .forEach(column -> rules.add(notNullRule(rules, table, column)));
         }
         return rules.stream();
+    }
+
+    /// The comments on NOT NULL constraints, by the oids of their rows.
+    public Map<Long, String> notNullComments() {
+        Map<Long, String> texts = new HashMap<>();
+        for (Rule rule : rules().filter(each -> each.stored() == null).toList()) {
+            catalog.comment(rule.table().oid(), Comments.ofNotNull(rule.columnIds().getFirst()))
+                    .ifPresent(text -> texts.put(rule.oid(), text));
+        }
+        return texts;
+    }
+
+    public static boolean isOfNotNull(long oid) {
+        return oid >= FIRST_NOT_NULL_OID;
     }
 
     private Rule notNullRule(List<Rule> rules, Table table, Column column) {

@@ -239,6 +239,11 @@ public final class CatalogFunctions {
             volatility = STABLE,
             coordinatorOnly = true)
     public static @Nullable String comment(CallSite site, long oid, Bytes unusedCatalog) {
+        if (CatalogObjects.isOfNotNull(oid)) {
+            Map<Long, String> texts =
+                    site.memo(true, _ -> CatalogObjects.of(SessionView.of(site)).notNullComments());
+            return texts.get(oid);
+        }
         Catalog catalog = SessionView.of(site).catalog();
         if (catalog.findType(oid).orElse(null) instanceof CompositeRelation type
                 && type.typeOid() == oid) {
@@ -255,6 +260,9 @@ public final class CatalogFunctions {
             coordinatorOnly = true)
     public static @Nullable String columnComment(CallSite site, long oid, long columnId) {
         Catalog catalog = SessionView.of(site).catalog();
+        if (columnId < Comments.ITSELF) {
+            return null;
+        }
         return catalog.comment(oid, (int) columnId).orElseGet(() -> builtInComment(oid, catalog));
     }
 

@@ -438,7 +438,16 @@ public final class RelationCatalogs {
                 listing.namespaces()
                         .filter(namespace -> hasStandardComment(namespace, view))
                         .map(RelationCatalogs::standardComment);
-        return Stream.concat(standard, view.catalog().all(Comments.class).stream())
+        Stream<Comments> ofNotNull =
+                listing.notNullComments().entrySet().stream()
+                        .map(
+                                text ->
+                                        new Comments(
+                                                text.getKey(),
+                                                Map.of(Comments.ITSELF, text.getValue())));
+        return Stream.concat(
+                        Stream.concat(standard, ofNotNull),
+                        view.catalog().all(Comments.class).stream())
                 .filter(comments -> catalogs.containsKey(comments.subject()))
                 .flatMap(
                         comments ->
@@ -470,7 +479,9 @@ public final class RelationCatalogs {
                     }
                     return new Comment(comments.subject(), catalog, part, text.getValue());
                 };
-        return comments.texts().entrySet().stream().map(rowOf);
+        return comments.texts().entrySet().stream()
+                .filter(text -> text.getKey() >= Comments.ITSELF)
+                .map(rowOf);
     }
 
     private static SystemRelation<?> tablesView() {
