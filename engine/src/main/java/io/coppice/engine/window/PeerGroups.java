@@ -9,14 +9,14 @@ import java.util.List;
 final class PeerGroups {
     final PagedRows rows;
     final List<SortKey> order;
-    private final KeyChanges changes;
+    private final Boundaries changes;
     private long[] starts = {};
     private int known;
 
     PeerGroups(PagedRows rows, List<SortKey> order) {
         this.rows = rows;
         this.order = order;
-        changes = new KeyChanges(order);
+        changes = new Boundaries(order);
     }
 
     /// @param row not the first of its partition

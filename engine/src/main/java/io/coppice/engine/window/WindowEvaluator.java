@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class WindowEvaluator implements BatchSink {
     private final PlanNode.Window window;
     private final List<SqlType> types;
-    private final KeyChanges partitions;
+    private final Boundaries partitions;
     private final Environment environment;
     private final Workspace workspace;
     private final Runnable checkpoint;
@@ -47,7 +47,7 @@ public final class WindowEvaluator implements BatchSink {
         this.checkpoint = checkpoint;
         this.sink = sink;
         types = window.input().types();
-        partitions = new KeyChanges(window.partition().stream().map(SortKey::ascending).toList());
+        partitions = new Boundaries(window.partition().stream().map(SortKey::ascending).toList());
         held = new PagedRows(workspace, types);
     }
 

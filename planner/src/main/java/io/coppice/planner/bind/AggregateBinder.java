@@ -182,6 +182,9 @@ record AggregateBinder(BindContext binding) {
             throw CallResolver.unresolved(name, arguments, !best.isEmpty());
         }
         AggregateDefinition chosen = best.getFirst().target();
+        if (chosen.name().equals("array_agg")) {
+            ContainerBinder.requireNoVector(arguments.getFirst());
+        }
         SqlType element =
                 requireNonNull(
                         OverloadResolver.element(chosen.argumentTypes(), Rex.types(arguments)));

@@ -53,6 +53,7 @@ record ContainerBinder(ExpressionBinder expressions) {
         Coercions coercions = expressions.coercions();
         List<RexNode> converted;
         if (target == null) {
+            elements.forEach(ContainerBinder::requireNoVector);
             converted = coercions.unify(elements, "ARRAY");
         } else {
             SqlType wanted = nested ? target : target.elementType();
@@ -63,6 +64,14 @@ record ContainerBinder(ExpressionBinder expressions) {
         return expressions
                 .calls()
                 .function(nested ? "array_stack" : "array_of", converted, array.position());
+    }
+
+    /// A vector would become one more dimension, where in PostgreSQL it stays an element.
+    static void requireNoVector(RexNode element) {
+        if (Rex.type(element).isVector()) {
+            throw SqlError.unsupported("an array of int2vector or oidvector")
+                    .hint("Cast each to int2[] or oid[].");
+        }
     }
 
     /// A run of subscripts applies as one: if any is a slice, all are.

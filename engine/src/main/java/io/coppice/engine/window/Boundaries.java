@@ -12,12 +12,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Finds the rows that differ from the one before in some keys, column by column.
-final class KeyChanges {
+final class Boundaries {
     private final List<SortKey> keys;
     private boolean[] changes = {};
     private @Nullable Batch lastRow;
 
-    KeyChanges(List<SortKey> keys) {
+    Boundaries(List<SortKey> keys) {
         this.keys = keys;
     }
 
