@@ -2,8 +2,8 @@ package io.coppice.engine.expr;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.coppice.engine.like.LikePattern;
 import io.coppice.engine.plan.Expr;
-import io.coppice.engine.regex.LikePattern;
 import io.coppice.engine.regex.Regex;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;

@@ -2,9 +2,9 @@ package io.coppice.engine.prune;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.function.Environment;
+import io.coppice.engine.like.LikePattern;
 import io.coppice.engine.plan.Comparison;
 import io.coppice.engine.plan.Expr;
-import io.coppice.engine.regex.LikePattern;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlArray;
 import io.coppice.engine.types.SqlType;

@@ -1,4 +1,4 @@
-/// `LIKE` patterns, and PostgreSQL's regular expressions. No library has the rules of those: the whole match is the longest or the
+/// PostgreSQL's regular expressions. No library has their rules: the whole match is the longest or the
 /// shortest, and then each part in turn takes as much or as little of it as it can.
 @NullMarked
 package io.coppice.engine.regex;

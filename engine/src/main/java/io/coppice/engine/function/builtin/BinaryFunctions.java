@@ -5,7 +5,7 @@ import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.hash.Lookup3;
 import io.coppice.engine.hash.PartitionHash;
-import io.coppice.engine.regex.ByteSearch;
+import io.coppice.engine.like.ByteSearch;
 import io.coppice.engine.types.BinaryText;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.Utf8;

@@ -1,6 +1,6 @@
 package io.coppice.engine.function.builtin;
 
-import io.coppice.engine.regex.LikePattern;
+import io.coppice.engine.like.LikePattern;
 import io.coppice.engine.types.ByteWords;
 import io.coppice.engine.types.Bytes;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
-import io.coppice.engine.regex.LikePattern;
+import io.coppice.engine.like.LikePattern;
 import io.coppice.engine.types.Bytes;
 
 /// LIKE (`~~`) and ILIKE (`~~*`). The padding of a `char(n)` takes part in the match.

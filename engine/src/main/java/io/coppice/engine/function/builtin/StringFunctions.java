@@ -5,7 +5,7 @@ import io.coppice.engine.error.SqlState;
 import io.coppice.engine.function.CallSite;
 import io.coppice.engine.function.SqlFunction;
 import io.coppice.engine.function.Volatility;
-import io.coppice.engine.regex.ByteSearch;
+import io.coppice.engine.like.ByteSearch;
 import io.coppice.engine.types.Bytes;
 import io.coppice.engine.types.SqlType;
 import io.coppice.engine.types.Utf8;

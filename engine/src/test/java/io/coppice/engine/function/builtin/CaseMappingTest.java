@@ -2,7 +2,7 @@ package io.coppice.engine.function.builtin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.coppice.engine.regex.LikePattern;
+import io.coppice.engine.like.LikePattern;
 import io.coppice.engine.types.Bytes;
 import java.util.Random;
 import java.util.function.IntUnaryOperator;

@@ -1,4 +1,4 @@
-package io.coppice.engine.regex;
+package io.coppice.engine.like;
 
 import io.coppice.engine.error.SqlError;
 import io.coppice.engine.error.SqlState;
