@@ -92,8 +92,6 @@ wants_cache=no
 
 # Queries allocate in bursts and keep little, which suits the throughput collector.
 jvm_options="-XX:+UseParallelGC -XX:MaxRAMPercentage=50 -XX:+UseCompactObjectHeaders -XX:ReservedCodeCacheSize=400m"
-# Memory that is given back after one large query stalls the next while it is mapped again.
-jvm_options="$jvm_options -XX:-UseAdaptiveSizePolicyFootprintGoal"
 # Virtual threads take their limit from it, and walk plans as deep as a session does.
 jvm_options="$jvm_options -Xss16m"
 # A statement's path is long and has no hot loop. Inlining less compiles it in a third of the time.
